@@ -1,0 +1,62 @@
+"""A CSV file as rows of text."""
+
+import csv
+from collections.abc import Iterator
+from io import BytesIO, TextIOWrapper
+from itertools import islice
+
+from tournament.sheets.limits import UnreadableFile
+
+ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+OTHER_KINDS = {
+    b"%PDF": "a PDF",
+    b"\x89PNG": "an image",
+    b"\xff\xd8\xff": "an image",
+    b"GIF8": "an image",
+    b"\x1f\x8b": "a compressed file",
+    b"SQLite format": "a database",
+    b"\xd0\xcf\x11\xe0": "an old Office file (.xls, .doc) or one with a password",
+    b"{\\rtf": "a word-processor document",
+    b"<": "a web page or XML",
+    b"{": "JSON",
+    b"[{": "JSON",
+    b"[\n": "JSON",
+}
+
+
+def read_rows(data: bytes, name: str) -> Iterator[list[str]]:
+    import clevercsv
+    from charset_normalizer import from_bytes
+
+    kind = next((kind for start, kind in OTHER_KINDS.items() if data[:100].lstrip().startswith(start)), None)
+    # Tables are mostly digits and punctuation, which the default threshold can take for noise.
+    match = None if kind else from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
+    if match is None:
+        raise _wrong_kind(name, kind or "not text")
+    text = TextIOWrapper(BytesIO(data), "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
+    del match  # It holds a decoded copy of the file.
+    sample = "".join(islice(filter(str.strip, text), 50))[:20_000]
+    if sample.count("\0") * 300 > len(sample) + 1000 or "\0" in sample[:4]:
+        raise _wrong_kind(name, "not text in UTF-8, UTF-16 or Windows-1252")
+    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=",;\t")
+    text.seek(0)
+    return _rows(text, (dialect and dialect.delimiter) or ",", name)
+
+
+def _rows(text: TextIOWrapper, delimiter: str, name: str) -> Iterator[list[str]]:
+    # Strictly, or one stray quotation mark would silently swallow the rows after it.
+    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
+    done = 0
+    try:
+        for row in reader:
+            done += 1
+            yield row
+    except csv.Error as error:
+        raise UnreadableFile(
+            f"{name}, row {done + 1}: a cell is far too long, or a quotation mark is out of place or never "
+            f"closed ({error}). Correct it or, if the file was cut short, save it again."
+        ) from error
+
+
+def _wrong_kind(name: str, kind: str) -> UnreadableFile:
+    return UnreadableFile(f"{name} is {kind}, so it cannot be read as a table. Save it as CSV or xlsx.")
