@@ -1,0 +1,130 @@
+"""Evaluate terms at one report without rounding: in fractions, or in balls sure to hold the value."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from functools import reduce
+from typing import Any
+
+from flint import arb, ctx, fmpq, fmpz
+
+from scoring.formula.terms import Term
+
+PRECISION = 400
+_MAX_EXACT_BITS = 20_000
+
+Number = Any  # fmpq or arb, which mix freely
+
+
+class Undefined(ArithmeticError):
+    """The term certainly has no value at this report."""
+
+
+class Unsure(ArithmeticError):
+    """A ball is too wide to tell which side of zero its value is on."""
+
+
+def rational(value: Fraction | int) -> fmpq:
+    return fmpq(value.numerator, value.denominator)
+
+
+def fraction(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
+
+
+def sign(value: Number) -> int:
+    if value > 0:
+        return 1
+    if value < 0:
+        return -1
+    if value == 0:
+        return 0
+    raise Unsure
+
+
+def power(base: Number, exponent: Number) -> Number:
+    whole = isinstance(exponent, fmpq) and exponent.q == 1
+    if whole and isinstance(base, arb) and exponent >= 0:
+        return base**exponent.p
+    if (side := sign(base)) == 0:
+        if exponent < 0:
+            raise Undefined
+        return fmpq(sign(exponent) == 0)
+    if side < 0 and not whole:
+        raise Undefined if isinstance(exponent, fmpq) or not exponent.contains_integer() else Unsure
+    if isinstance(base, fmpq) and isinstance(exponent, fmpq):
+        root = base if whole else _root(base, exponent.q)
+        if root is not None and root.height_bits() * abs(exponent.p) <= _MAX_EXACT_BITS:
+            return root ** int(exponent.p)
+    return arb(base) ** (exponent.p if whole else arb(exponent))
+
+
+def _root(base: fmpq, degree: fmpz) -> fmpq | None:
+    if degree > base.height_bits():
+        return base if base == 1 else None
+    root = fmpq(base.p.root(int(degree)), base.q.root(int(degree)))
+    return root if root ** int(degree) == base else None
+
+
+class Point:
+    """A report, and the values that terms take there."""
+
+    def __init__(self, report: Sequence[Fraction]) -> None:
+        self.report = [rational(entry) for entry in report]
+        self._known: dict[Term, Number] = {}
+
+    def value(self, term: Term) -> Number:
+        with ctx.workprec(max(ctx.prec, PRECISION)):
+            return self._value(term)
+
+    def side(self, value: Number) -> int:
+        """The sign that settles a comparison."""
+        return sign(value)
+
+    def _value(self, term: Term) -> Number:
+        if term not in self._known:
+            self._known[term] = self._work_out(term)
+        return self._known[term]
+
+    def _work_out(self, term: Term) -> Number:
+        match term.op:
+            case "number":
+                return rational(term.value)
+            case "linear":
+                return sum(
+                    rational(w) * entry for w, entry in zip(term.weights, self.report, strict=True) if w
+                )
+            case "where":
+                return self._value(term.args[1 if self.side(self._value(term.args[0])) else 2])
+        return self._apply(term.op, [self._value(arg) for arg in term.args])
+
+    def _apply(self, op: str, args: list[Number]) -> Number:
+        first, last = args[0], args[-1]
+        match op:
+            case "add":
+                return sum(args)
+            case "mul":
+                return fmpq(0) if first == 0 or last == 0 else first * last
+            case "div" if sign(last):
+                return first / last
+            case "pow":
+                return power(first, last)
+            case "log" if sign(first) > 0:
+                return fmpq(0) if first == 1 else arb(first).log()
+            case "exp":
+                return fmpq(1) if first == 0 else arb(first).exp()
+            case "abs":
+                return abs(first)
+            case "max":
+                return reduce(lambda a, b: a if a >= b else b if b >= a else arb(a).max(arb(b)), args)
+            case "positive":
+                return fmpq(self.side(first) > 0)
+            case "zero":
+                return fmpq(self.side(first) == 0)
+        raise Undefined
+
+
+class ScoredPoint(Point):
+    """For scoring, which must give an answer: sides of a comparison that agree to 400 bits are equal."""
+
+    def side(self, value: Number) -> int:
+        return int(value > 0) - int(value < 0)
