@@ -41,7 +41,7 @@ def percent(probability: float, places: int = 1) -> str:
 
 @register.filter
 def loss(value: float, places: int = 4) -> str:
-    """A loss to a fixed number of places, so that a column lines up. One too small for that keeps two digits."""
+    """A loss to fixed places, so that a column lines up. One too small for that keeps two digits."""
     if is_missing(value):
         return NO_VALUE
     too_small = 1e-12 < abs(value) < 0.5 * 10**-places
