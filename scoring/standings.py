@@ -1,0 +1,141 @@
+"""From the losses on each question to means and ranks.
+
+Questions are added one at a time, in order of resolution. Adding one to stored standings therefore
+gives, to the last bit, what adding them all afresh gives.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from scoring.timeline import Floats, Ints, QuestionScores, Rules, Skips
+
+UNRANKED = 0
+TIE_ABSOLUTE, TIE_RELATIVE = 1e-15, 1e-12
+
+# The three totals are weighted sums. Little-endian throughout, as these bytes are stored.
+ENTRY = np.dtype(
+    [
+        ("participant", "<i8"),
+        ("total", "<f8"),
+        ("answered_total", "<f8"),
+        ("answered_weight", "<f8"),
+        ("mean", "<f8"),
+        ("answered", "<i4"),
+        ("rank", "<i4"),
+        ("previous_rank", "<i4"),
+    ]
+)
+
+
+@dataclass(frozen=True)
+class Standings:
+    """An ENTRY for everyone who answered, in order of participant, and sums over all the questions."""
+
+    entries: NDArray[np.void] = field(default_factory=lambda: np.zeros(0, ENTRY))
+    questions: int = 0
+    weight: float = 0.0
+    fill_total: float = 0.0
+    uniform_total: float = 0.0
+    crowd_total: float = 0.0
+    lifted: int = 0
+
+
+def compute_standings(
+    scores: Sequence[QuestionScores], rules: Rules, start: Standings | None = None
+) -> Standings:
+    """The standings after adding `scores` to `start`; `previous_rank` leaves the last of them out."""
+    standings = start or Standings()
+    for batch in (scores[:-1], scores[-1:]):
+        if batch:
+            standings = _add(standings, batch)
+            _rank(standings, rules)
+    return standings
+
+
+def tie_limit(means: Floats) -> Floats:
+    """The highest mean that shares a rank with each of `means`."""
+    return means + np.maximum(TIE_ABSOLUTE, TIE_RELATIVE * np.abs(means))
+
+
+def competition_ranks(means: Floats) -> Ints:
+    """Lowest first. Ties are measured from a group's lowest mean, so they cannot chain.
+
+    >>> competition_ranks(np.array([0.3, 0.1 + 0.2, 0.4]))
+    array([1, 1, 3])
+    """
+    order = np.argsort(means)
+    ordered = means[order]
+    next_group = np.searchsorted(ordered, tie_limit(ordered), side="right").tolist()
+    starts = [0]
+    while starts[-1] < len(means):
+        starts.append(next_group[starts[-1]])
+    ranks = np.empty(len(means), np.int64)
+    ranks[order] = np.repeat(starts[:-1], np.diff(starts)) + 1
+    return ranks
+
+
+def means_and_eligibility(
+    total: Floats, answered_total: Floats, answered_weight: Floats, weight: float | Floats, rules: Rules
+) -> tuple[Floats, NDArray[np.bool_]]:
+    """Mean losses under the skip rule, and whether each earns a rank. Arrays may have any shape."""
+    if rules.skips != Skips.OMIT:
+        return total / weight, np.ones(total.shape, np.bool_)
+    answered = answered_weight > 0
+    means = np.divide(answered_total, answered_weight, out=np.full(total.shape, np.inf), where=answered)
+    return means, answered & (answered_weight >= rules.coverage * weight * (1 - TIE_RELATIVE))
+
+
+def _add(standings: Standings, scores: Sequence[QuestionScores]) -> Standings:
+    entries = _with_newcomers(standings, scores)
+    people = entries["participant"].copy()
+    sums = {name: entries[name].copy() for name in ("total", "answered_total", "answered_weight", "answered")}
+    for question in scores:
+        rows = np.searchsorted(people, question.participants)
+        charged = np.full(len(people), question.weight * question.fill)
+        charged[rows] = weighted = question.weight * question.losses
+        sums["total"] += charged
+        sums["answered_total"][rows] += weighted
+        sums["answered_weight"][rows] += question.weight
+        sums["answered"][rows] += 1
+        standings = _count_question(standings, question)
+    for name, column in sums.items():
+        entries[name] = column
+    return replace(standings, entries=entries)
+
+
+def _with_newcomers(standings: Standings, scores: Sequence[QuestionScores]) -> NDArray[np.void]:
+    known = standings.entries["participant"]
+    people = np.unique(np.concatenate([known, *(question.participants for question in scores)]))
+    entries = np.zeros(len(people), ENTRY)
+    entries["participant"] = people
+    entries["total"] = standings.fill_total
+    entries[np.searchsorted(people, known)] = standings.entries
+    return entries
+
+
+def _count_question(standings: Standings, question: QuestionScores) -> Standings:
+    return Standings(
+        standings.entries,
+        standings.questions + 1,
+        standings.weight + question.weight,
+        standings.fill_total + question.weight * question.fill,
+        standings.uniform_total + question.weight * question.uniform,
+        standings.crowd_total + question.weight * question.crowd,
+        standings.lifted + question.lifted,
+    )
+
+
+def _rank(standings: Standings, rules: Rules) -> None:
+    entries = standings.entries
+    means, eligible = means_and_eligibility(
+        entries["total"], entries["answered_total"], entries["answered_weight"], standings.weight, rules
+    )
+    if not np.isfinite(means).all():
+        raise OverflowError("These losses and weights are too large to add up.")
+    entries["mean"] = means
+    entries["previous_rank"] = entries["rank"]
+    entries["rank"] = UNRANKED
+    entries["rank"][eligible] = competition_ranks(means[eligible])

@@ -1,0 +1,45 @@
+"""Joining a tournament, and changing an entry."""
+
+from itertools import count
+
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.utils.translation import gettext as _
+
+from scoring import resolution
+from tournament.models import Participant, Tournament, User
+from tournament.models.accounts import NAME_LENGTH
+from tournament.text import fold
+
+
+def join(tournament: Tournament, user: User) -> Participant:
+    """The user's entry, made if need be. The caller has checked that they may join."""
+    while not (entry := tournament.participants.filter(user=user).first()):
+        name = free_name(tournament, user.display_name)
+        newcomer = Participant(tournament=tournament, user=user, is_bot=user.is_bot).named(name)
+        # On a conflict, another request has just taken the name or made the entry.
+        Participant.objects.bulk_create([newcomer], ignore_conflicts=True)
+    return entry
+
+
+def free_name(tournament: Tournament, wanted: str) -> str:
+    """`wanted`, numbered if someone in the tournament already has that name."""
+    numbered = (f"{wanted[: NAME_LENGTH - 10]} ({number})" for number in count(2))
+    name = wanted[:NAME_LENGTH]
+    while tournament.participants.filter(folded_name=fold(name)).exists():
+        name = next(numbered)
+    return name
+
+
+def save_participant(entry: Participant) -> None:
+    """Store a new entry, or a change to its names, group, label or roster details."""
+    entry.named(entry.name).clean_fields(exclude=["tournament", "user"])
+    if not entry.folded_name:
+        raise ValidationError({"name": _("A public name needs at least one visible character.")})
+    details = ["name", "folded_name", "group", "is_bot", "real_name", "email", "student_id"]
+    try:
+        with transaction.atomic():
+            resolution.touch(entry.tournament.board_id)
+            entry.save(update_fields=details if entry.pk else None)
+    except IntegrityError:
+        raise ValidationError({"name": _("Someone in this tournament already has that name.")}) from None

@@ -1,0 +1,110 @@
+from collections.abc import Collection, Iterable
+from datetime import datetime
+from itertools import chain, islice, repeat
+
+import numpy as np
+from django.db import connection, models
+from django.utils.translation import gettext_lazy as _
+
+from scoring.fields import PackedField
+from scoring.timeline import NO_TIME, Forecasts
+from tournament.clock import from_micros, to_micros
+from tournament.models.participants import Participant
+from tournament.models.questions import Question
+
+RATIONALE_LENGTH = 5000
+# Five values a row stays under the 999 variables that every SQLite allows.
+ROWS_PER_INSERT = 199
+
+
+class ForecastManager(models.Manager["Forecast"]):
+    """Bulk reads and writes go round the ORM, whose objects cost ten times more than the rows."""
+
+    def arrays(self, question: Question, excluding: Collection[int] = ()) -> Forecasts:
+        """All of a question's rows, by participant and then by time, without those of `excluding`."""
+        with connection.cursor() as cursor:
+            cursor.execute(
+                "SELECT participant_id, at, probabilities FROM tournament_forecast"
+                " WHERE question_id = %s ORDER BY participant_id, at, id",
+                [question.pk],
+            )
+            cells = list(chain.from_iterable(cursor.fetchall()))
+        reports = np.frombuffer(b"".join(cells[2::3]), "<f8").reshape(-1, len(question.outcomes))
+        forecasts = Forecasts(np.array(cells[0::3], np.int64), np.array(cells[1::3], np.int64), reports)
+        return forecasts[~np.isin(forecasts.participants, [*excluding])] if excluding else forecasts
+
+    def append_imported(self, question: Question, forecasts: Forecasts) -> None:
+        """Append rows to a locked question, and bring its counts up to date."""
+        reports = map(np.ndarray.tobytes, forecasts.reports.astype("<f8"))
+        people, times = forecasts.participants.tolist(), forecasts.times.tolist()
+        rows = zip(repeat(question.pk), people, times, reports, repeat(True))
+        with connection.cursor() as cursor:
+            while batch := list(islice(rows, ROWS_PER_INSERT)):
+                cursor.execute(
+                    "INSERT INTO tournament_forecast (question_id, participant_id, at, probabilities, imported)"
+                    " VALUES " + ",".join(["(%s,%s,%s,%s,%s)"] * len(batch)),
+                    list(chain.from_iterable(batch)),
+                )
+        question.forecast_count += len(people)
+        question.forecaster_count = self.filter(question=question).values("participant").distinct().count()
+        question.save(update_fields=["forecast_count", "forecaster_count"])
+
+    def newest(self, participant: Participant, questions: Iterable[Question]) -> dict[int, "Forecast"]:
+        """A person's newest row on each question, by the question's id. It may be a withdrawal."""
+        ids = [question.pk for question in questions]
+        # One step through the index for each question, however many updates there have been.
+        rows = self.raw(
+            "SELECT * FROM tournament_forecast WHERE id IN (SELECT (SELECT id FROM tournament_forecast"
+            " WHERE question_id = q.id AND participant_id = %s ORDER BY at DESC, id DESC LIMIT 1)"
+            f" FROM tournament_question q WHERE q.id IN ({','.join(['%s'] * len(ids))}))",
+            [participant.pk, *ids],
+        )
+        return {row.question_id: row for row in rows} if ids else {}
+
+
+class Forecast(models.Model):
+    """Only ever appended: an update or a withdrawal is a new row."""
+
+    question = models.ForeignKey(Question, models.PROTECT, related_name="forecasts", db_index=False)
+    participant = models.ForeignKey(Participant, models.PROTECT, related_name="forecasts")
+    at = models.BigIntegerField()  # Microseconds, or NO_TIME.
+    probabilities = PackedField("<f8")  # As given, in the order of the outcomes; NaNs withdraw.
+    imported = models.BooleanField(_("imported"), default=False)
+
+    objects = ForecastManager()
+
+    class Meta:
+        verbose_name = _("forecast")
+        # Covers `arrays`, which then never touches the table.
+        indexes = [
+            models.Index(fields=["question", "participant", "at", "id", "probabilities"], name="scoring")
+        ]
+
+    def __str__(self) -> str:
+        return f"{self.participant} on {self.question.key}"
+
+    @property
+    def time(self) -> datetime | None:
+        return None if self.at == NO_TIME else from_micros(self.at)
+
+    @property
+    def withdrawn(self) -> bool:
+        return bool(np.isnan(self.probabilities[0]))
+
+    @property
+    def late(self) -> bool:
+        cutoff = self.question.cutoff
+        return cutoff is not None and self.at >= to_micros(cutoff)
+
+
+class Rationale(models.Model):
+    # DO_NOTHING lets a tournament's forecasts be deleted without loading them; the database still checks.
+    forecast = models.OneToOneField(Forecast, models.DO_NOTHING, related_name="rationale")
+    text = models.TextField(_("text"), max_length=RATIONALE_LENGTH)
+    hidden = models.BooleanField(_("hidden"), default=False)
+
+    class Meta:
+        verbose_name = _("rationale")
+
+    def __str__(self) -> str:
+        return _("Rationale of %(forecast)s") % {"forecast": self.forecast}

@@ -1,0 +1,122 @@
+"""The one place that says who may see and do what."""
+
+from dataclasses import dataclass
+
+from django.contrib.auth.models import AnonymousUser
+from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet
+from django.http import Http404
+
+from tournament.models import (
+    CrowdDisplay,
+    LogEntry,
+    Participant,
+    Question,
+    State,
+    Tournament,
+    User,
+    Visibility,
+)
+from tournament.models.questions import QuestionQuerySet, state_filters
+
+# With fewer forecasters, a live mean would give their numbers away.
+SMALLEST_LIVE_CROWD = 5
+REVEALED = (State.CLOSED, State.RESOLVED, State.ANNULLED)
+
+Anyone = User | AnonymousUser
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """Someone who may read a tournament, and their part in it."""
+
+    tournament: Tournament
+    user: User | None = None
+    entry: Participant | None = None
+    organises: bool = False
+
+    @property
+    def may_forecast(self) -> bool:
+        if self.entry:
+            return not self.entry.disqualified
+        return self.user is not None and (self.organises or self.tournament.visibility == Visibility.PUBLIC)
+
+    def questions(self) -> QuestionQuerySet:
+        """What the public pages list. Drafts and unopened questions are for the admin."""
+        return self.tournament.questions.published().select_related("resolution")
+
+    def question(self, key: str) -> Question:
+        """One question; organisers can preview those that are still hidden."""
+        questions = (
+            self.tournament.questions.select_related("resolution") if self.organises else self.questions()
+        )
+        try:
+            return questions.get(key=_storable(key))
+        except Question.DoesNotExist:
+            raise Http404 from None
+
+    def log(self) -> QuerySet[LogEntry]:
+        visible = Q(question=None) | Q(question__in=self.tournament.questions.published())
+        return self.tournament.log.filter(visible).select_related("question", "participant", "actor")
+
+    def sees_crowd(self, question: Question, has_answered: bool) -> bool:
+        """Before the close, show only moments with at least SMALLEST_LIVE_CROWD standing forecasts."""
+        display = self.tournament.crowd_display
+        live = display == CrowdDisplay.ALWAYS or (display == CrowdDisplay.AFTER_ANSWER and has_answered)
+        return forecasts_revealed(question) or live
+
+
+def forecasts_revealed(question: Question) -> bool:
+    """Other people's forecasts and rationales wait for the close, for organisers too: they may compete."""
+    return question.state in REVEALED
+
+
+def revealed_questions() -> QuestionQuerySet:
+    filters = state_filters()
+    return Question.objects.filter(Q(*(filters[state] for state in REVEALED), _connector=Q.OR))
+
+
+def viewer_of(user: Anyone, slug: str) -> Viewer:
+    """In one query. To an outsider, a private tournament does not exist."""
+    tournaments = Tournament.objects.select_related("board__loss").order_by()
+    if user.is_authenticated:
+        tournaments = tournaments.annotate(
+            entry=FilteredRelation("participants", condition=Q(participants__user=user.pk)),
+            organises=Exists(
+                Tournament.organisers.through.objects.filter(tournament=OuterRef("pk"), user=user.pk)
+            ),
+        ).select_related("entry")
+    try:
+        tournament = tournaments.get(slug=_storable(slug))
+    except Tournament.DoesNotExist:
+        raise Http404 from None
+    viewer = Viewer(tournament)
+    if isinstance(user, User):
+        found = vars(tournament)
+        viewer = Viewer(tournament, user, found.get("entry"), user.is_superuser or found["organises"])
+    if tournament.visibility == Visibility.PRIVATE and not (viewer.entry or viewer.organises):
+        raise Http404
+    return viewer
+
+
+def readable_tournaments(user: Anyone) -> QuerySet[Tournament]:
+    readable = ~Q(visibility=Visibility.PRIVATE)
+    if isinstance(user, User):
+        readable |= Q(pk__in=organised_tournaments(user)) | Q(pk__in=user.entries.values("tournament"))
+    return Tournament.objects.filter(readable)
+
+
+def organised_tournaments(user: Anyone) -> QuerySet[Tournament]:
+    if not isinstance(user, User):
+        return Tournament.objects.none()
+    return Tournament.objects.all() if user.is_superuser else user.organised.all()
+
+
+def may_create_tournaments(user: Anyone) -> bool:
+    return isinstance(user, User) and (user.is_superuser or user.creates_tournaments)
+
+
+def _storable(text: str) -> str:
+    # PostgreSQL raises an error for a NUL, where it should simply match nothing.
+    if "\0" in text:
+        raise Http404
+    return text
