@@ -1,0 +1,50 @@
+"""The crowd on one question: the mean of the standing forecasts, as they are scored."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from scoring.losses import LossFunction
+from scoring.timeline import NO_TIME, Floats, Forecasts, Ints, Window, standing_spells
+
+MOST_MOMENTS = 200
+
+
+@dataclass(frozen=True)
+class Crowd:
+    """From each of `times` until the next, `counts` forecasts stood and their mean was `means`.
+
+    The last moment is the present, or the cutoff. Forecasts with no times give just that one.
+    """
+
+    times: Ints
+    means: Floats
+    counts: Ints
+
+    @property
+    def probabilities(self) -> list[float]:
+        return [float(mean) for mean in self.means[-1]]
+
+    @property
+    def forecasters(self) -> int:
+        return int(self.counts[-1])
+
+    def at_least(self, smallest: int) -> "Crowd":
+        """The same, with NaN for the mean of fewer than `smallest` forecasts."""
+        return Crowd(self.times, np.where(self.counts[:, None] >= smallest, self.means, np.nan), self.counts)
+
+
+def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int | None, cutoff: int | None) -> Crowd:
+    """At most MOST_MOMENTS of it. With no `cutoff`, it runs to the newest forecast."""
+    end = int(forecasts.times.max(initial=NO_TIME)) + 1 if cutoff is None else cutoff
+    timed = forecasts.times[forecasts.times != NO_TIME]
+    start = int(timed.min(initial=end - 1))
+    if opens is not None and timed.size:
+        start = min(max(start, opens), end - 1)
+    spells = standing_spells(forecasts, Window(end, (start, end)))
+    moments = np.union1d(spells.edges[:-1], [end - start - 1])
+    if len(moments) > MOST_MOMENTS:
+        moments = np.append(np.linspace(0, moments[-1], MOST_MOMENTS)[:-1].astype(np.int64), moments[-1])
+    segments = spells.edges.searchsorted(moments, side="right") - 1
+    means = spells.crowd(loss.prepare(spells.reports)[0])[segments]
+    return Crowd(start + moments, means, spells.total()[segments].astype(np.int64))

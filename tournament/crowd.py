@@ -1,0 +1,45 @@
+"""The crowd's forecast on a question, as far as a viewer may see it."""
+
+from scoring.crowd import Crowd, crowd_over_time
+from tournament.caching import once
+from tournament.clock import to_micros
+from tournament.models import Forecast, Question, Tournament
+from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, forecasts_revealed
+
+
+def visible_crowd(viewer: Viewer, question: Question) -> Crowd | None:
+    """None if the viewer may not see it yet, or if it is live and too few forecasts stand.
+
+    After the close it is always there, even with no forecasters; its means are then NaN.
+    """
+    if not may_see_crowd(viewer, question):
+        return None
+    revealed = forecasts_revealed(question)
+    key = ("crowd", revealed, *forecasts_key(viewer.tournament, question))
+    crowd = once(key, lambda: _crowd(viewer.tournament, question, revealed))
+    if revealed:
+        return crowd.at_least(1)
+    return crowd.at_least(SMALLEST_LIVE_CROWD) if crowd.forecasters >= SMALLEST_LIVE_CROWD else None
+
+
+def may_see_crowd(viewer: Viewer, question: Question) -> bool:
+    if viewer.sees_crowd(question, has_answered=False):
+        return True
+    if not (viewer.entry and viewer.sees_crowd(question, has_answered=True)):
+        return False
+    own = Forecast.objects.newest(viewer.entry, [question]).get(question.pk)
+    return own is not None and not own.withdrawn
+
+
+def forecasts_key(tournament: Tournament, question: Question) -> tuple[object, ...]:
+    """Changes whenever anything does that decides which of a question's forecasts count, and how."""
+    return tournament.board.version, question.pk, question.forecast_count, question.opens, question.cutoff
+
+
+def _crowd(tournament: Tournament, question: Question, revealed: bool) -> Crowd:
+    forecasts = Forecast.objects.arrays(question, tournament.disqualified_ids())
+    cutoff = question.window().cutoff
+    if not revealed and question.cutoff:
+        forecasts = forecasts[forecasts.times < cutoff]
+    opens = to_micros(question.opens) if question.opens else None
+    return crowd_over_time(forecasts, tournament.board.loss.function, opens, cutoff if revealed else None)
