@@ -23,7 +23,7 @@ def browser():
 
 @pytest.fixture
 def open_page(browser, live_server, transactional_db):
-    """Opens a page in a browser of its own, signed in if given a user. Script and policy errors fail the test."""
+    """Opens a fresh page, signed in if given a user. Script and policy errors fail the test."""
     contexts, errors = [], []
 
     def opened(user=None, **options):

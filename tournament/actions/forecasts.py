@@ -26,7 +26,7 @@ from tournament.visibility import Viewer
 
 @dataclass(frozen=True)
 class Answer:
-    """Fractions for the question `key`: the chance of Yes, one for each outcome's label, or None to withdraw."""
+    """For the question `key`: the chance of Yes, a fraction for each outcome, or None to withdraw."""
 
     key: str
     probabilities: Decimal | Mapping[str, Decimal] | None

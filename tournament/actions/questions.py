@@ -98,8 +98,8 @@ def _forbidden_changes(old: Question, new: Question) -> Iterator[tuple[str, str]
         yield (
             "outcomes",
             _(
-                "Outcomes cannot be added, removed or reordered once there are forecasts; only a typo can be fixed."
-                " Annul the question and ask it again."
+                "Outcomes cannot be added, removed or reordered once there are forecasts;"
+                " only a typo can be fixed. Annul the question and ask it again."
             ),
         )
     if new.timing != old.timing:

@@ -42,7 +42,7 @@ def annul(question: Question, actor: User | None) -> None:
 
 @transaction.atomic
 def settle(tournament: Tournament, actor: User | None, decisions: Sequence[Decision]) -> int:
-    """Resolve, correct or annul each question. Returns how many changed: repeating a decision does nothing."""
+    """Resolve, correct or annul each question. Returns how many changed: a repeat does nothing."""
     board, questions = lock(tournament, (decision.question for decision in decisions))
     rules, disqualified = board.rules, tournament.disqualified_ids()
     results = {}

@@ -41,8 +41,9 @@ class ForecastManager(models.Manager["Forecast"]):
         with connection.cursor() as cursor:
             while batch := list(islice(rows, ROWS_PER_INSERT)):
                 cursor.execute(
-                    "INSERT INTO tournament_forecast (question_id, participant_id, at, probabilities, imported)"
-                    " VALUES " + ",".join(["(%s,%s,%s,%s,%s)"] * len(batch)),
+                    "INSERT INTO tournament_forecast"
+                    " (question_id, participant_id, at, probabilities, imported) VALUES "
+                    + ",".join(["(%s,%s,%s,%s,%s)"] * len(batch)),
                     list(chain.from_iterable(batch)),
                 )
         question.forecast_count += len(people)
