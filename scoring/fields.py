@@ -5,7 +5,7 @@ from django.db import models
 from numpy.typing import DTypeLike, NDArray
 
 
-class PackedField(models.Field):  # type: ignore[type-arg]
+class PackedField(models.Field):
     """A one-dimensional array stored as its bytes: far quicker to read and write than a row an element."""
 
     empty_values: list[Any] = []

@@ -68,12 +68,15 @@ def competition_ranks(means: Floats) -> Ints:
     """
     order = np.argsort(means)
     ordered = means[order]
-    next_group = np.searchsorted(ordered, tie_limit(ordered), side="right").tolist()
-    starts = [0]
-    while starts[-1] < len(means):
-        starts.append(next_group[starts[-1]])
+    limits = tie_limit(ordered)
+    # Where each mean's group starts, if every close neighbour were a tie.
+    first = np.arange(len(means))
+    first[1:] *= ordered[1:] > limits[:-1]
+    first = np.maximum.accumulate(first)
+    for row in np.flatnonzero(ordered > limits[first]):  # Rare: a chain of near ties, to be broken up.
+        first[row] = row if ordered[row] > limits[first[row - 1]] else first[row - 1]
     ranks = np.empty(len(means), np.int64)
-    ranks[order] = np.repeat(starts[:-1], np.diff(starts)) + 1
+    ranks[order] = first + 1
     return ranks
 
 

@@ -84,7 +84,7 @@ class Spells:
 
     def mean(self, values: Floats, otherwise: float) -> Floats:
         count = self.total()
-        return np.divide(self.total(values), count, out=np.full(len(count), otherwise), where=count > 0)
+        return np.where(count > 0, self.total(values) / count.clip(1), otherwise)
 
     def crowd(self, reports: Floats) -> Floats:
         """For each segment, the mean of the standing `reports`; uniform where there are none."""

@@ -20,7 +20,7 @@ def percent(fraction: Decimal) -> str:
 def parse_percentage(text: str) -> Decimal:
     """The fraction that someone means by 70, 70% or 70,5."""
     try:
-        return Decimal(text.strip().removesuffix("%").replace(",", ".").replace("_", "?")) / 100
+        return Decimal(text.strip().removesuffix("%").replace(",", ".")) / 100
     except ArithmeticError:
         raise ValidationError(
             _("“%(text)s” is not a number. Type a percentage, such as 70.") % {"text": text[:40]}

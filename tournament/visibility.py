@@ -84,7 +84,7 @@ def viewer_of(user: Anyone, slug: str) -> Viewer:
             organises=Exists(
                 Tournament.organisers.through.objects.filter(tournament=OuterRef("pk"), user=user.pk)
             ),
-        ).select_related("entry")
+        ).select_related("entry")  # type: ignore[misc]
     try:
         tournament = tournaments.get(slug=_storable(slug))
     except Tournament.DoesNotExist:

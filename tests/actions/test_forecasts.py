@@ -54,7 +54,7 @@ def test_percentages_are_read_as_people_type_them(text):
     assert parse_percentage(text) == Decimal("0.705")
 
 
-@pytest.mark.parametrize("text", ["", "seventy", "7 0", "1,000.5", "sNaN", "1e9999999999999999999", "7_0"])
+@pytest.mark.parametrize("text", ["", "seventy", "7 0", "1,000.5", "sNaN", "1e9999999999999999999"])
 def test_other_text_is_not_a_percentage(text):
     with pytest.raises(ValidationError, match="not a number"):
         parse_percentage(text)

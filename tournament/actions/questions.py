@@ -27,7 +27,7 @@ def save_question(question: Question, actor: User | None) -> None:
 def save_questions(tournament: Tournament, actor: User | None, questions: Sequence[Question]) -> None:
     """Store new questions, and changes to the EDITABLE fields of others."""
     for question in questions:
-        _clean(question)
+        clean_question(question)
     counts = {len(question.outcomes) for question in questions}
     _require_proper_loss(tournament, counts)
     with transaction.atomic():
@@ -46,7 +46,7 @@ def save_questions(tournament: Tournament, actor: User | None, questions: Sequen
 
 def check_question(question: Question) -> None:
     """Raise what `save_question` would, for a form or a preview. Call it outside any transaction."""
-    _clean(question)
+    clean_question(question)
     _check_keys(question.tournament, [question])
     if question.pk:
         check_edit(Question.objects.get(pk=question.pk), question)
@@ -72,7 +72,7 @@ def delete_question(question: Question) -> None:
     resolution.touch(board.pk)
 
 
-def _clean(question: Question) -> None:
+def clean_question(question: Question) -> None:
     question.key, question.text = tidy(question.key), tidy(question.text)
     question.clean_fields(exclude=["tournament", "resolution"])
     question.clean()

@@ -99,6 +99,23 @@ def reopen(question: Question, actor: User | None, closes: datetime | None) -> N
     record(question.tournament, actor, Kind.REOPENED, text, question=question)
 
 
+def check_decision(question: Question, decision: Decision) -> None:
+    if question.state in (State.DRAFT, State.UPCOMING):
+        raise ValidationError(
+            _("%s has not opened yet, so it cannot be resolved or annulled.") % question.key
+        )
+    if decision.outcome is not None:
+        question.outcome_index(decision.outcome)
+    known_at = decision.known_at
+    if known_at and known_at > timezone.now():
+        raise ValidationError(
+            {"known_at": _("The outcome of %s cannot have been known in the future.") % question.key}
+        )
+    if known_at and question.opens and known_at <= question.opens:
+        message = _("%s had not opened by then. If its outcome was known from the start, annul it.")
+        raise ValidationError({"known_at": message % question.key})
+
+
 def share_after_cutoff(question: Question, known_at: datetime | None = None) -> float:
     """The share of the window that everyone would be charged the uniform loss for, if resolved now."""
     window = question.window(min(filter(None, [question.cutoff, known_at, timezone.now()])))
@@ -122,13 +139,10 @@ def _lock_one(question: Question) -> tuple[Board, Question]:
 
 
 def _result(question: Question, decision: Decision, rules: Rules, disqualified: list[int]) -> Result | None:
-    if question.state in (State.DRAFT, State.UPCOMING):
-        raise ValidationError(
-            _("%s has not opened yet, so it cannot be resolved or annulled.") % question.key
-        )
+    check_decision(question, decision)
     outcome = None if decision.outcome is None else question.outcome_index(decision.outcome)
     previous = question.resolution
-    known_at = _checked_known_at(question, decision.known_at) or (previous.known_at if previous else None)
+    known_at = decision.known_at or (previous.known_at if previous else None)
     if previous and (previous.outcome, previous.known_at) == (outcome, known_at):
         return None
     if question.state == State.OPEN:
@@ -141,17 +155,6 @@ def _result(question: Question, decision: Decision, rules: Rules, disqualified: 
         return Result(outcome, known_at, score_question(forecasts, window, outcome, rules, question.weight))
     except LossError as error:
         raise ValidationError(f"{question.key}: {error}") from error
-
-
-def _checked_known_at(question: Question, known_at: datetime | None) -> datetime | None:
-    if known_at and known_at > timezone.now():
-        raise ValidationError(
-            {"known_at": _("The outcome of %s cannot have been known in the future.") % question.key}
-        )
-    if known_at and question.opens and known_at <= question.opens:
-        message = _("%s had not opened by then. If its outcome was known from the start, annul it.")
-        raise ValidationError({"known_at": message % question.key})
-    return known_at
 
 
 def _stop_forecasts(question: Question) -> None:
