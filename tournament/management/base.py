@@ -4,6 +4,7 @@ from django.core.exceptions import ValidationError
 from django.core.management import BaseCommand, CommandError
 
 from tournament.models import Tournament
+from tournament.operations import schema
 
 
 class CandorCommand(BaseCommand):
@@ -11,6 +12,15 @@ class CandorCommand(BaseCommand):
 
     # The checks import every page, which would double the time to start.
     requires_system_checks: list[str] = []
+    requires_migrations_checks = True
+
+    def check_migrations(self) -> None:
+        if schema.is_new():
+            schema.migrate()
+        elif schema.is_behind():
+            raise CommandError(
+                "The database is from an older version of Candor. Run `candor serve` once to upgrade it."
+            )
 
     def execute(self, *args: Any, **options: Any) -> str | None:
         try:

@@ -1,23 +1,61 @@
-from tournament.settings.environment import DATA_DIR, env
+from typing import Any
 
-_database = env.db_url("DATABASE_URL", f"sqlite:///{DATA_DIR / 'candor.sqlite3'}")
-_database["CONN_MAX_AGE"] = None
-if "sqlite" in _database["ENGINE"]:
-    _database["OPTIONS"] = {
+from django.core.exceptions import ImproperlyConfigured
+
+from tournament.settings.environment import data_path, env, given
+
+SQLITE = "django.db.backends.sqlite3"
+DATABASE_OPTIONS: dict[str, dict[str, Any]] = {
+    SQLITE: {
         # A transaction that starts as a reader fails at once, instead of waiting, when it comes to write.
         "transaction_mode": "IMMEDIATE",
-        "timeout": 60,
-        "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-    }
-DATABASES = {"default": _database}
+        "timeout": 120,
+        # FULL makes a commit outlast a power cut. The limit shrinks the log again after a large import.
+        "init_command": (
+            "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA journal_size_limit=50000000"
+        ),
+    },
+    "django.db.backends.postgresql": {"connect_timeout": 10},
+}
 
+
+def _database() -> dict[str, Any]:
+    if not (url := given("DATABASE_URL")):
+        path = data_path("candor.sqlite3")
+        if not path.exists():
+            path.touch(mode=0o600)  # SQLite gives its log the same permissions.
+        chosen = {"ENGINE": SQLITE, "NAME": str(path)}
+    elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
+        chosen = env.db_url_config(url)
+    else:
+        raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+    options = DATABASE_OPTIONS[chosen["ENGINE"]] | dict(chosen.get("OPTIONS", {}))
+    return {**chosen, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
+
+
+def _shared_cache() -> dict[str, Any]:
+    if not (url := given("CACHE_URL")):
+        data_path("cache").mkdir(mode=0o700, exist_ok=True)
+        return {
+            "BACKEND": "tournament.operations.cache.FileCache",
+            "LOCATION": str(data_path("cache")),
+            "SHARDS": 1,
+        }
+    if url == "dummycache://":
+        return {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
+    if not url.startswith(("redis://", "rediss://", "unix://")):
+        raise ImproperlyConfigured("CACHE_URL must start with redis://, rediss:// or unix://.")
+    return {
+        "BACKEND": "django.core.cache.backends.redis.RedisCache",
+        "LOCATION": url,
+        "OPTIONS": {"socket_connect_timeout": 5, "socket_timeout": 5},
+    }
+
+
+DATABASES = {"default": _database()}
 CACHES = {
     # Shared by all workers: rate limits and sessions.
-    "default": (
-        env.cache_url("CACHE_URL")
-        if env.str("CACHE_URL", "")
-        else {"BACKEND": "diskcache.DjangoCache", "LOCATION": str(DATA_DIR / "cache"), "SHARDS": 1}
-    ),
+    "default": _shared_cache(),
     # One worker's rendered tables and charts, under keys that hold all that they depend on.
     "local": {
         "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

@@ -1,0 +1,1 @@
+"""Keeping a site running: its server, health, upgrades, backups and demo."""
