@@ -47,7 +47,7 @@ def back_up(target: Path) -> Path:
 
 
 def restore(source: Path, *, replace: bool) -> Path | None:
-    """Make the site what `source` holds, in one transaction. Returns a backup of any data that it replaced."""
+    """Make the site what `source` holds, in one transaction. Returns a backup of what it replaced."""
     occupied = User.objects.exists() or Tournament.objects.exists()
     if occupied and not replace:
         raise ValidationError(

@@ -34,9 +34,9 @@ QUESTIONS = [
     ("frost", "Will there be frost in the orchard on blossom day?", YES_NO, FINAL, -36),
     ("regatta", "Which boat will win the regatta?", ["Dart", "Ember", "Gale", "Tern"], FINAL, -32),
     ("bridge", "Will the footbridge reopen before the spring fair?", YES_NO, AVERAGED, -28),
-    ("puffins", "How many puffin nests will be counted?", ["Under 200", "200 to 299", "300 or more"], FINAL, -24),
+    ("puffins", "How many puffins will nest?", ["Under 200", "200 to 299", "300 or more"], FINAL, -24),
     ("bakery", "Will the bakery sell out on market day?", YES_NO, FINAL, -20),
-    ("mural", "Which design will be chosen for the harbour mural?", ["Waves", "Nets", "Stars"], AVERAGED, -16),
+    ("mural", "Which design will be chosen for the mural?", ["Waves", "Nets", "Stars"], AVERAGED, -16),
     ("turnout", "Will more than 60% vote in the council election?", YES_NO, FINAL, -12),
     ("whale", "Will a whale be seen from the lighthouse in the survey week?", YES_NO, AVERAGED, -9),
     ("derby", "How will the football derby end?", ["North wins", "Draw", "South wins"], FINAL, -6),
@@ -71,7 +71,9 @@ def load_demo() -> None:
     require_usable(loss.function, {len(outcomes) for _key, _text, outcomes, *_ in QUESTIONS})
     random, now = np.random.default_rng(3), timezone.now()
     with transaction.atomic():
-        demo = Tournament(slug=SLUG, title="Island season (simulated)", description=DESCRIPTION, simulated=True)
+        demo = Tournament(
+            slug=SLUG, title="Island season (simulated)", description=DESCRIPTION, simulated=True
+        )
         create_tournament(demo, None, loss)
         forecasters = [_forecaster(demo, animal, random) for animal in ANIMALS.split()]
         questions = [_question(demo, now, *row) for row in QUESTIONS]

@@ -19,7 +19,9 @@ class RequestSizeMiddleware(MiddlewareMixin):
         size, limit = int(declared) if declared.isdecimal() else 0, settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if size <= limit or (size <= settings.LARGEST_REQUEST and request.user.is_staff):
             return None
-        advice = _("A request can hold %(form)d MB, and an organiser's file %(file)d MB. Nothing was changed.")
+        advice = _(
+            "A request can hold %(form)d MB, and an organiser's file %(file)d MB. Nothing was changed."
+        )
         megabytes = {"form": limit // 10**6, "file": (settings.LARGEST_REQUEST - limit) // 10**6}
         return _refusal(request, 413, _("That is too large to send"), advice % megabytes)
 
@@ -33,7 +35,9 @@ class OutageMiddleware(MiddlewareMixin):
         if not isinstance(error, OperationalError | InterfaceError | sqlite3.OperationalError | RedisError):
             return None
         logger.error("Storage failed during %s %r", request.method, request.path, exc_info=error)
-        advice = _("What you sent may not have been saved. Please send it again in a moment; twice does no harm.")
+        advice = _(
+            "What you sent may not have been saved. Please send it again in a moment; twice does no harm."
+        )
         response = _refusal(request, 503, _("The site cannot reach its data just now"), advice)
         response["Retry-After"] = "5"
         return response

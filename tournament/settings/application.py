@@ -7,7 +7,7 @@ _templates = (_package if (_package / "templates").is_dir() else _package.parent
 INSTALLED_APPS = [
     "tournament",
     "scoring",
-    "django.contrib.admin",
+    "tournament.admin.apps.CandorAdminConfig",
     "django.contrib.auth",
     "django.contrib.contenttypes",
     "django.contrib.humanize",
