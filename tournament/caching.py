@@ -19,7 +19,7 @@ def digest(key: object) -> str:
 
 
 def once(key: tuple[object, ...], compute: Callable[[], T], cache: str = "local") -> T:
-    """The value kept under `key`. Of a worker's requests that arrive together, one computes and the rest wait."""
+    """The value kept under `key`. If a worker is asked twice at once, the second request waits."""
     name = digest(key)
     with _lock_for(name):
         value: T | None = caches[cache].get(name)

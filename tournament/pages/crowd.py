@@ -1,0 +1,77 @@
+"""The part of a question's page that is about everyone else."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponseBase
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from tournament.answers import Answers, visible_answers
+from tournament.charts.question import crowd_figure, main_outcome, spread_figure
+from tournament.crowd import may_see_crowd, visible_crowd
+from tournament.models import Question
+from tournament.pages.images import svg_response
+from tournament.pages.reports import in_brief
+from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, viewer_of
+
+PEOPLE_PER_PAGE = 25
+
+
+def crowd_section(request: HttpRequest, viewer: Viewer, question: Question) -> dict[str, Any]:
+    """What partials/crowd.html needs, as `crowd`."""
+    tournament = viewer.tournament
+    section: dict[str, Any] = {"smallest": SMALLEST_LIVE_CROWD}
+    if crowd := visible_crowd(viewer, question):
+        means = list(zip(question.outcomes, crowd.probabilities, strict=True))
+        section |= {
+            "forecasters": crowd.forecasters,
+            "means": means[1:] if question.is_binary else means,
+            "over_time": crowd_figure(question, crowd, tournament.zone),
+            "over_time_url": reverse("crowd_chart", args=[tournament.slug, question.key]),
+        }
+    else:
+        section["too_few"] = may_see_crowd(viewer, question)
+    if answers := visible_answers(viewer, question):
+        section |= _everyone(request, viewer, question, answers)
+    return section
+
+
+def _everyone(request: HttpRequest, viewer: Viewer, question: Question, answers: Answers) -> dict[str, Any]:
+    has_rationales = answers.rationales().exists()
+    filtered = has_rationales and "rationales" in request.GET
+    order = answers.order(main_outcome(question, answers), with_rationale=filtered)
+    page = Paginator(range(len(order)), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
+    spread = spread_figure(question, answers)
+    return {
+        "revealed": True,
+        "spread": spread,
+        "spread_url": reverse("spread_chart", args=[viewer.tournament.slug, question.key]),
+        "quartiles": spread
+        and not question.is_binary
+        and [*zip(question.outcomes, answers.quartiles, strict=True)],
+        "scores": answers.scores,
+        "own_loss": answers.loss_of(viewer.entry.pk) if viewer.entry else None,
+        "has_rationales": has_rationales,
+        "filtered": filtered,
+        "page": page,
+        "answers": [(one, in_brief(question, one.forecast)) for one in answers.at(order[[*page]])],
+    }
+
+
+@require_safe
+def crowd_chart(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
+    viewer = viewer_of(request.user, slug)
+    question = viewer.question(key)
+    crowd = visible_crowd(viewer, question)
+    figure = crowd_figure(question, crowd, viewer.tournament.zone) if crowd else None
+    return svg_response(request, figure.plot if figure else None)
+
+
+@require_safe
+def spread_chart(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
+    viewer = viewer_of(request.user, slug)
+    question = viewer.question(key)
+    answers = visible_answers(viewer, question)
+    figure = spread_figure(question, answers) if answers else None
+    return svg_response(request, figure.plot if figure else None)

@@ -1,0 +1,44 @@
+"""The same forecasts under another loss. Such a board decides nothing."""
+
+from django.core.exceptions import ValidationError
+from django.db.models import Q
+from django.http import Http404
+
+from scoring.losses import LossError
+from scoring.models import Loss
+from scoring.timeline import Rules
+from scoring.verdicts import require_usable, stored_findings
+from tournament.leaderboard import Leaderboard, leaderboard_under
+from tournament.models import State, Tournament, Visibility
+
+
+def other_losses(tournament: Tournament) -> list[Loss]:
+    """The built-ins, and losses already proved for these questions that its organisers use in the open."""
+    siblings = Tournament.objects.filter(organisers__in=tournament.organisers.all())
+    in_the_open = siblings.exclude(visibility=Visibility.PRIVATE).values("board__loss")
+    losses = Loss.objects.filter(Q(built_in=True) | Q(pk__in=in_the_open)).exclude(
+        pk=tournament.board.loss_id
+    )
+    counts = _outcome_counts(tournament) if any(not loss.built_in for loss in losses) else set()
+    return [loss for loss in losses if loss.built_in or _already_proved(loss, counts)]
+
+
+def unofficial_board(tournament: Tournament, loss_name: str) -> tuple[Loss, Leaderboard]:
+    """Http404 for a loss that is not on offer; ValidationError for one that cannot score these forecasts."""
+    loss = next((loss for loss in other_losses(tournament) if loss.name == loss_name), None)
+    if loss is None:
+        raise Http404
+    require_usable(loss.function, _outcome_counts(tournament))
+    official = tournament.board.rules
+    try:
+        return loss, leaderboard_under(tournament, Rules(loss.function, official.skips, official.coverage))
+    except (LossError, OverflowError) as error:
+        raise ValidationError(str(error)) from error
+
+
+def _outcome_counts(tournament: Tournament) -> set[int]:
+    return {*map(len, tournament.questions.in_state(State.RESOLVED).values_list("outcomes", flat=True))}
+
+
+def _already_proved(loss: Loss, counts: set[int]) -> bool:
+    return counts <= {count for count, finding in stored_findings(loss.function).items() if finding.usable}
