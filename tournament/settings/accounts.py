@@ -1,5 +1,63 @@
+"""Signing in and mail; see docs/accounts.md."""
+
+from urllib.parse import urlsplit
+
+from django.core.exceptions import ImproperlyConfigured
+
+from tournament.settings.environment import PUBLIC_URL, TRUSTED_PROXIES, env, given
+
 AUTH_USER_MODEL = "tournament.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
+    for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
+
+ACCOUNT_ADAPTER = "tournament.pages.people.adapters.AccountAdapter"
+ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_LOGIN_METHODS = {"username", "email"}
+# An address only ever receives mail. It is never proof of who someone is, so it need not be verified.
 ACCOUNT_EMAIL_VERIFICATION = "none"
+ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
+ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
+ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
+# A lecture hall shares one network address, so the tight limits are on each account ("key").
+ACCOUNT_RATE_LIMITS = {
+    "signup": "600/m/ip,3000/h/ip",
+    "login": "1200/m/ip",
+    "login_failed": "300/m/ip,10/10m/key",
+    "reset_password": "100/m/ip,5/h/key",
+    "reset_password_from_key": "100/m/ip",
+}
+ALLAUTH_TRUSTED_PROXY_COUNT = TRUSTED_PROXIES
+
+SOCIALACCOUNT_ADAPTER = "tournament.pages.people.adapters.ProviderAdapter"
+SOCIALACCOUNT_AUTO_SIGNUP = False  # A newcomer first chooses a public name.
+SOCIALACCOUNT_EMAIL_AUTHENTICATION = False
+SOCIALACCOUNT_ONLY = env.bool("CANDOR_OIDC_ONLY", False)
+SOCIALACCOUNT_PROVIDERS = {}
+if _issuer := given("CANDOR_OIDC_URL"):
+    if not given("CANDOR_OIDC_CLIENT_ID"):
+        raise ImproperlyConfigured(
+            "CANDOR_OIDC_URL needs CANDOR_OIDC_CLIENT_ID, which the provider gives you."
+        )
+    _provider = {
+        "provider_id": "sso",
+        "name": given("CANDOR_OIDC_NAME", "single sign-on"),
+        "client_id": given("CANDOR_OIDC_CLIENT_ID"),
+        "secret": given("CANDOR_OIDC_SECRET"),
+        "settings": {"server_url": _issuer.rstrip("/"), "oauth_pkce_enabled": True},
+    }
+    SOCIALACCOUNT_PROVIDERS["openid_connect"] = {"APPS": [_provider]}
+elif SOCIALACCOUNT_ONLY:
+    raise ImproperlyConfigured("CANDOR_OIDC_ONLY needs a provider to sign in with. Set CANDOR_OIDC_URL too.")
+
+MAIL_ENABLED = bool(given("EMAIL_URL"))
+# Django's own default would try a mail server on this machine.
+vars().update(env.email_url_config(given("EMAIL_URL", "dummymail://")))
+EMAIL_TIMEOUT = 15
+DEFAULT_FROM_EMAIL = given(
+    "CANDOR_MAIL_FROM", f"Candor <candor@{urlsplit(PUBLIC_URL).hostname or 'localhost'}>"
+)

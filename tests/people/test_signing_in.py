@@ -1,0 +1,90 @@
+from datetime import timedelta
+
+import pytest
+import time_machine
+from django.contrib.auth import get_user
+from django.test import Client
+from django.utils import timezone
+
+from tests import make
+from tournament.models import User
+
+pytestmark = pytest.mark.django_db
+
+
+def sign_up(client, username, query="", **fields):
+    return client.post(
+        f"/accounts/signup/{query}", {"username": username, "password1": make.PASSWORD, **fields}
+    )
+
+
+def signs_in(login, password=make.PASSWORD, **request):
+    client = Client()
+    client.post("/accounts/login/", {"login": login, "password": password}, **request)
+    return get_user(client).is_authenticated
+
+
+def test_signing_up_takes_a_username_and_password_and_returns_to_the_page(client, mailoutbox):
+    assert sign_up(client, "Ann", "?next=/t/spring/").url == "/t/spring/"
+    assert get_user(client).display_name == "Ann"
+    assert mailoutbox == []
+
+
+def test_signing_up_never_returns_to_another_site(client):
+    assert sign_up(client, "Ann", "?next=https://example.org/").url == "/"
+
+
+def test_the_way_back_survives_switching_from_sign_in_to_sign_up(client):
+    page = client.get("/accounts/login/?next=/t/spring/").text
+    assert '<a href="/accounts/signup/?next=/t/spring/">Create an account' in page
+
+
+def test_an_address_typed_as_a_username_is_not_a_public_name(client):
+    sign_up(client, "ann@example.org")
+    assert "example" not in get_user(client).display_name
+
+
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"password1": "short"}, "too short"),
+        ({"password1": "password123"}, "too common"),
+        ({"username": "BOB"}, "username is taken"),
+        ({"email": "cy"}, "valid email"),
+    ],
+)
+def test_a_bad_sign_up_names_the_cause(client, bob, fields, cause):
+    assert cause in sign_up(client, **{"username": "Cy", **fields}).text
+    assert User.objects.count() == 1
+
+
+def test_either_the_username_or_the_address_signs_in(client):
+    sign_up(client, "Ann", email="Ann@example.org")
+    assert signs_in("ann")
+    assert signs_in("ANN@example.org")
+    assert not signs_in("Ann", "wrong")
+
+
+def test_a_class_behind_one_address_signs_up_and_in_within_a_minute():
+    with time_machine.travel(timezone.now(), tick=False):
+        for number in range(300):
+            assert sign_up(Client(), f"student{number}").status_code == 302
+            assert signs_in(f"student{number}")
+
+
+def test_guessing_one_password_is_stopped_from_any_address_and_spares_the_others(ann, bob):
+    for number in range(10):
+        signs_in("aNN", f"guess {number}", REMOTE_ADDR=f"192.0.2.{number}")
+    assert not signs_in("Ann")
+    assert signs_in("Bob")
+    with time_machine.travel(timezone.now() + timedelta(minutes=11)):
+        assert signs_in("Ann")
+
+
+@pytest.mark.parametrize(("proxies", "status"), [(0, 429), (1, 302)])
+def test_a_forwarded_address_counts_only_behind_a_trusted_proxy(settings, proxies, status):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
+    settings.ACCOUNT_RATE_LIMITS = {"signup": "1/m/ip"}
+    sign_up(Client(headers={"X-Forwarded-For": "198.51.100.7, 192.0.2.1"}), "Ann")
+    second = sign_up(Client(headers={"X-Forwarded-For": "198.51.100.7, 192.0.2.2"}), "Bob")
+    assert second.status_code == status

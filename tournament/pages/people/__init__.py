@@ -1,0 +1,1 @@
+"""Signing in, the account page, invitations and calendars."""

@@ -1,0 +1,53 @@
+"""Where Candor departs from allauth's defaults."""
+
+from typing import Any
+
+from allauth.account.adapter import DefaultAccountAdapter
+from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.crypto import get_random_string
+from django.utils.translation import gettext_lazy as _
+
+from tournament.actions.mail import site_url
+from tournament.models import User
+
+NO_MATCH = _("That username or address and that password do not match.")
+
+
+class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultAccountAdapter.error_messages | {
+        "username_taken": _("That username is taken. If it is yours, sign in instead."),
+        "email_taken": _("An account already has that address. If it is yours, sign in instead."),
+        "username_password_mismatch": NO_MATCH,
+        "email_password_mismatch": NO_MATCH,
+        "too_many_login_attempts": _("Too many wrong passwords. Try again in ten minutes."),
+    }
+
+    def get_password_change_redirect_url(self, request: HttpRequest) -> str:
+        return reverse("account")
+
+    def get_reset_password_from_key_url(self, key: str) -> str:
+        return site_url(self.request) + reverse("account_reset_password_from_key", args=key.split("-", 1))
+
+
+class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
+    error_messages = DefaultSocialAccountAdapter.error_messages | {
+        "email_taken": _(
+            "An account already has that address. If it is yours, sign in to it and connect %s on its "
+            "account page. For a new account, change the address or leave it out."
+        )
+    }
+
+    def get_connect_redirect_url(self, request: HttpRequest, socialaccount: object) -> str:
+        return reverse("account")
+
+    def save_user(self, request: HttpRequest, sociallogin: Any, form: Any = None) -> User:
+        """Take only what the newcomer typed or accepted: the provider's names for them stay out of sight."""
+        user: User = sociallogin.user
+        user.username = f"sso-{get_random_string(12).lower()}"
+        user.public_name, user.email = form.cleaned_data["public_name"], form.cleaned_data["email"]
+        user.set_unusable_password()
+        sociallogin.email_addresses = []
+        sociallogin.save(request)
+        return user

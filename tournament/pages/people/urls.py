@@ -1,0 +1,41 @@
+"""Only those of allauth's pages that Candor uses are served."""
+
+from allauth.account import views as allauth
+from allauth.socialaccount import views as provider
+from django.urls import path, re_path
+
+from tournament.pages.people import forms, owner, signin
+from tournament.pages.people.signin import needs_passwords
+
+new_password = allauth.PasswordResetFromKeyView.as_view(form_class=forms.NewPasswordForm)
+change_password = signin.ChangePasswordView.as_view()
+
+urlpatterns = [
+    path("accounts/login/", allauth.LoginView.as_view(form_class=forms.SignInForm), name="account_login"),
+    path("accounts/logout/", allauth.logout, name="account_logout"),
+    path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
+    path("accounts/signup/", needs_passwords(signin.SignUpView.as_view()), name="account_signup"),
+    path("accounts/password/change/", needs_passwords(change_password), name="account_change_password"),
+    path(
+        "accounts/password/reset/", needs_passwords(signin.ResetView.as_view()), name="account_reset_password"
+    ),
+    path("accounts/password/reset/done/", allauth.password_reset_done, name="account_reset_password_done"),
+    re_path(
+        r"^accounts/password/reset/key/(?P<uidb36>[0-9a-z]{1,12})-(?P<key>[-\w]+)/$",
+        needs_passwords(new_password),
+        name="account_reset_password_from_key",
+    ),
+    path("accounts/oidc/<slug:provider_id>/login/", signin.provider_login, name="openid_connect_login"),
+    path(
+        "accounts/oidc/<slug:provider_id>/login/callback/",
+        signin.provider_callback,
+        name="openid_connect_callback",
+    ),
+    path("accounts/oidc/cancelled/", provider.login_cancelled, name="socialaccount_login_cancelled"),
+    path(
+        "accounts/oidc/signup/",
+        provider.SignupView.as_view(form_class=forms.ProviderSignUpForm),
+        name="socialaccount_signup",
+    ),
+    path("claim-site/<str:token>/", owner.claim, name="claim_site"),
+]
