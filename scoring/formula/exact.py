@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
-from functools import reduce
+from functools import lru_cache, reduce
 from typing import Any
 
-from flint import arb, ctx, fmpq, fmpz
+from flint import arb, ctx, fmpq, fmpq_mat, fmpz
 
 from scoring.formula.terms import Term
 
@@ -65,11 +65,16 @@ def _root(base: fmpq, degree: fmpz) -> fmpq | None:
     return root if root ** int(degree) == base else None
 
 
+@lru_cache(maxsize=4096)
+def _row(term: Term) -> fmpq_mat:
+    return fmpq_mat([[rational(weight) for weight in term.weights]])
+
+
 class Point:
     """A report, and the values that terms take there."""
 
     def __init__(self, report: Sequence[Fraction]) -> None:
-        self.report = [rational(entry) for entry in report]
+        self._column = fmpq_mat(len(report), 1, [rational(entry) for entry in report])
         self._known: dict[Term, Number] = {}
 
     def value(self, term: Term) -> Number:
@@ -90,9 +95,7 @@ class Point:
             case "number":
                 return rational(term.value)
             case "linear":
-                return sum(
-                    rational(w) * entry for w, entry in zip(term.weights, self.report, strict=True) if w
-                )
+                return (_row(term) * self._column)[0, 0]
             case "where":
                 return self._value(term.args[1 if self.side(self._value(term.args[0])) else 2])
         return self._apply(term.op, [self._value(arg) for arg in term.args])

@@ -1,0 +1,101 @@
+"""Terms that depend on the report through one number, cut into pieces on which they are smooth."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+
+from scoring.formula.exact import Undefined
+from scoring.formula.terms import Term, Vector
+from scoring.propriety.algebra import Stuck
+from scoring.propriety.algebra.expressions import Expr, constant, variable
+from scoring.propriety.algebra.intervals import Box
+from scoring.propriety.algebra.regions import Region
+from scoring.propriety.algebra.signs import IrrationalRoot, RootAt, middle, sign_between
+
+_MAX_PIECES = 400
+
+
+class UndefinedAt(Stuck):
+    """A term has no value where the statistic is `near[0]`."""
+
+
+class PoleNear(Stuck):
+    """A term has no value at an irrational point, where the statistic is close to `near[0]`."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A single point, or an open interval, with the terms' normal forms there."""
+
+    low: Fraction
+    high: Fraction
+    values: Sequence[Expr]
+
+    @property
+    def is_point(self) -> bool:
+        return self.low == self.high
+
+    @property
+    def centre(self) -> Fraction:
+        return middle(self.low, self.high)
+
+    @property
+    def t(self) -> Expr:
+        return constant(self.low) if self.is_point else variable()
+
+
+@dataclass(frozen=True)
+class Line:
+    """The range of t = sum(statistic*q), where the statistic's least entry is 0 and its greatest 1."""
+
+    statistic: Vector
+    low: Fraction
+    high: Fraction
+
+    def pieces(self, terms: Sequence[Term]) -> list[Piece]:
+        """Points and open intervals in turn, from one end to the other."""
+        found: list[Piece] = []
+        pending = [(self.low, self.high), (self.high, self.high), (self.low, self.low)]
+        while pending:
+            low, high = pending.pop()
+            try:
+                found.append(self._piece(terms, low, high))
+            except RootAt as root:
+                pending += [(low, root.point), (root.point, high), (root.point, root.point)]
+            if len(found) > _MAX_PIECES:
+                raise Stuck("it has too many pieces")
+        return sorted(found, key=lambda piece: (piece.low, piece.high))
+
+    def _piece(self, terms: Sequence[Term], low: Fraction, high: Fraction) -> Piece:
+        if low == high:
+            region = Region(partial(self._linear, constant(low)))
+        else:
+            region = _Stretch(self, low, high)
+        try:
+            return Piece(low, high, [region.convert(term) for term in terms])
+        except Undefined:
+            raise UndefinedAt("it may be undefined", [middle(low, high)], self.statistic) from None
+        except Stuck as stuck:
+            stuck.statistic = self.statistic
+            stuck.near.append(middle(low, high))
+            raise
+
+    def _linear(self, t: Expr, weights: Vector) -> Expr:
+        at_zero, at_one = weights[self.statistic.index(0)], weights[self.statistic.index(1)]
+        return t * (at_one - at_zero) + at_zero
+
+
+class _Stretch(Region):
+    def __init__(self, line: Line, low: Fraction, high: Fraction) -> None:
+        super().__init__(partial(line._linear, variable()), Box.at(middle(low, high)))
+        self.low, self.high = low, high
+
+    def sign(self, expr: Expr) -> int:
+        return sign_between(expr, self.low, self.high)
+
+    def sign_of_singular(self, expr: Expr) -> int:
+        try:
+            return self.sign(expr)
+        except IrrationalRoot as root:
+            raise PoleNear("it may be undefined", root.near) from None

@@ -1,0 +1,133 @@
+"""Spherical losses and their relatives, which tie all the entries together under one root or logarithm.
+
+Theorem (Savage's representation). For a convex G, the loss -G(q) - (o - q).grad G(q) is proper, and
+strictly so if G is strictly convex on the simplex. Here G = c * N**b / b, or c * log(N) for b = 0:
+
+- N = sum(w * q**a) with w > 0, perhaps plus a positive constant. By Minkowski's inequality
+  N**(1/a) is convex for a > 1 and concave for a < 1, and linear only along rays from the origin.
+  So G is convex if a > 1, c > 0 and a*b >= 1, or if a < 1, c*a < 0 and a*b <= 1.
+- N a quadratic that is never negative, which is the case a = 2 in other coordinates.
+- N = sum(w * exp(k*q)), whose logarithm is convex by Hoelder's inequality: c > 0 and b >= 0.
+"""
+
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+
+from scoring.propriety.algebra import Stuck
+from scoring.propriety.algebra.expressions import (
+    NOTHING,
+    Atom,
+    Expr,
+    Monomial,
+    Rational,
+    is_polynomial,
+    product,
+    single,
+    total,
+    variable,
+)
+from scoring.propriety.algebra.regions import limit, sign_of
+from scoring.propriety.certificates.quadratic import Mixed, Polynomials, add_to, semidefinite_rows
+
+REASON = "It is built on a norm of the report, as the spherical loss is, and Hölder's inequality applies."
+_UNKNOWN = "it ties the probabilities together in a way that no certificate covers"
+
+
+def remove_norms(losses: Sequence[Expr]) -> tuple[list[dict[Monomial, Expr]], list[bool]]:
+    """What is left of each loss, a quadratic, and for each proper loss taken out whether it is strict."""
+    count, strictness = len(losses), []
+    for norm, power in _candidates(losses):
+        slopes = [norm.inner.derivative(i) * product([(norm, power)]) for i in range(count)]
+        scale = _scale(losses, slopes)
+        if scale.is_zero:
+            continue
+        strictness.append(_is_strictly_convex(norm.inner, power + 1, sign_of(scale), count))
+        if power == -1:
+            height = single("log", product([(norm, 1)]))
+        else:
+            height = product([(norm, power + 1)], 1 / Fraction(power + 1))
+        shared = height - total(slope * variable(i) for i, slope in enumerate(slopes))
+        losses = [loss + (shared + slope) * scale for loss, slope in zip(losses, slopes, strict=True)]
+    left = {loss: _as_quadratic(loss, count) for loss in set(losses)}
+    return [left[loss] for loss in losses], strictness
+
+
+def _candidates(losses: Sequence[Expr]) -> list[tuple[Atom, Rational]]:
+    found = (
+        (atom, power)
+        for loss in losses
+        for monomial, _ in loss
+        for atom, power in monomial
+        if atom.kind == "group" and len(atom.variables) > 1
+    )
+    return sorted(dict.fromkeys(found), key=lambda pair: pair[1])
+
+
+def _scale(losses: Sequence[Expr], slopes: Sequence[Expr]) -> Expr:
+    """The only c that could work, since two outcomes' losses differ by c times the difference in slopes."""
+    for loss, slope in zip(losses[1:], slopes[1:], strict=True):
+        difference = (loss - losses[0]).collected()
+        for monomial, coefficient in slopes[0] - slope:
+            if all(atom.variables for atom, _ in monomial):
+                return difference.get(monomial, NOTHING) * (1 / Fraction(coefficient))
+    return NOTHING
+
+
+def _is_strictly_convex(norm: Expr, power: Rational, side: int, count: int) -> bool:
+    """Raises Stuck unless G is convex."""
+    shapes = set(_shapes(norm))
+    everyone = len(norm.variables) == count
+    if len(shapes) == 1 and None not in shapes:
+        kind, a = shapes.pop() or ("", 0)
+        if kind == "exp" and side > 0 and power >= 0:
+            return everyone
+        if kind == "variable" and a > 1 and side > 0 and a * power >= 1:
+            return everyone
+        if kind == "variable" and a < 1 and side * a < 0 and a * power <= 1:
+            return everyone
+    elif side > 0 and 2 * power >= 1:
+        return _is_definite_quadratic(norm, count)
+    raise Stuck(_UNKNOWN)
+
+
+def _shapes(norm: Expr) -> Iterator[tuple[str, Rational] | None]:
+    """For each term, the power of the entry, or of its exponential, that it is; None for anything else."""
+    for monomial, coefficient in norm.collected().items():
+        if sign_of(coefficient) <= 0 or len(monomial) > 1:
+            yield None
+        for atom, power in monomial:
+            of_entry = atom.kind == "exp" and atom.inner == variable(min(atom.variables))
+            yield (atom.kind, power) if of_entry or atom.kind == "variable" else None
+
+
+def _is_definite_quadratic(norm: Expr, count: int) -> bool:
+    """Made homogeneous by multiplying with sum(q), it must be a semidefinite form in all K entries."""
+    ring = Polynomials(count + 1)
+    entries = ring.entries[1:]
+    form: Mixed = {}
+    for monomial, coefficient in _quadratic_terms(norm).items():
+        polynomial = sum(entries, ring.zero) ** (2 - _degree(monomial))
+        for atom, power in monomial:
+            polynomial *= entries[atom.number] ** int(power)
+        add_to(form, coefficient, polynomial)
+    return len(semidefinite_rows(form, count)) == count
+
+
+def _as_quadratic(loss: Expr, count: int) -> dict[Monomial, Expr]:
+    """The terms that are not polynomial must cancel to a constant."""
+    terms = loss.collected()
+    knotted = total(product(monomial) * c for monomial, c in terms.items() if not is_polynomial(monomial))
+    if not knotted.is_zero and not (knotted - limit(knotted, *[Fraction(1, count)] * count)).is_zero:
+        return _quadratic_terms(loss.multiplied_out())
+    return _quadratic_terms(loss - knotted)
+
+
+def _quadratic_terms(expr: Expr) -> dict[Monomial, Expr]:
+    terms = expr.collected()
+    if not all(is_polynomial(monomial) and _degree(monomial) <= 2 for monomial in terms):
+        raise Stuck(_UNKNOWN)
+    return terms
+
+
+def _degree(monomial: Monomial) -> int:
+    return int(sum(power for _, power in monomial))

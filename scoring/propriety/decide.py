@@ -1,0 +1,78 @@
+"""From a loss to a finding: try to prove it, then to refute it, and claim nothing more."""
+
+from contextlib import suppress
+from fractions import Fraction
+from threading import Lock
+
+from flint import ctx
+
+from scoring.formula.exact import PRECISION
+from scoring.losses import LossFunction
+from scoring.propriety import refute, wording
+from scoring.propriety.algebra import Stuck
+from scoring.propriety.certificates import Proof
+from scoring.propriety.defined import defined_losses
+from scoring.propriety.faithful import unfaithfulness
+from scoring.propriety.finding import Finding, Verdict, exact_text
+from scoring.propriety.isolated import validate
+from scoring.propriety.problem import NotFinite, Problem
+from scoring.propriety.prove import prove, prove_slowly
+from scoring.propriety.ties import find_tie
+
+_SUGGESTED_FLOOR = Fraction(1, 1000)
+_PRECISION_LOCK = Lock()  # FLINT has one working precision for all threads
+
+
+def decide(loss: LossFunction, outcomes: int) -> Finding:
+    validate(loss, outcomes)
+    problem = Problem(loss, outcomes)
+    with _PRECISION_LOCK, ctx.workprec(PRECISION):
+        try:
+            return _decide(problem)
+        except NotFinite as found:
+            return _not_finite(problem, found)
+        except Stuck as stuck:
+            explanation = (
+                f"This loss could not be proved proper, because {stuck}. A search found no profitable lie."
+            )
+            return Finding(Verdict.UNDECIDED, outcomes, explanation)
+
+
+def _decide(problem: Problem) -> Finding:
+    try:
+        return _proved(problem, prove(problem))
+    except Stuck as stuck:
+        witness = refute.refute(problem, stuck) if problem.count > 1 else None
+        if witness is None:
+            return _proved(problem, prove_slowly(problem, stuck))
+    with ctx.workprec(refute.PRECISION):
+        honest, lying = problem.expected(witness.p, witness.p), problem.expected(witness.p, witness.q)
+        return Finding(Verdict.IMPROPER, problem.count, wording.lie(witness, honest, lying), witness=witness)
+
+
+def _proved(problem: Problem, proof: Proof) -> Finding:
+    tie = None if proof.strict else find_tie(problem, proof)
+    if proof.strict:
+        sentences = ["The honest report always has the lowest expected loss.", *proof.reasons]
+    else:
+        strictness = wording.tie(tie) if tie else "Whether some lie ties with the truth is undecided."
+        sentences = ["No lie has a lower expected loss than the honest report.", *proof.reasons, strictness]
+    if fault := unfaithfulness(problem):
+        sentences.append(f"It cannot be used in a tournament, because {fault}")
+    verdict = Verdict.STRICTLY_PROPER if proof.strict else Verdict.PROPER
+    return Finding(verdict, problem.count, " ".join(sentences), usable=fault is None, tie=tie)
+
+
+def _not_finite(problem: Problem, found: NotFinite) -> Finding:
+    explanation = wording.undefined(found.report, found.outcome, found.exactly)
+    if min(found.report) < _SUGGESTED_FLOOR:
+        with suppress(Stuck, NotFinite):
+            defined_losses(
+                Problem(
+                    LossFunction(problem.loss.formula, problem.loss.binary, _SUGGESTED_FLOOR), problem.count
+                )
+            )
+            explanation += f" A floor, such as {exact_text(_SUGGESTED_FLOOR)}, would rule out such reports."
+    return Finding(
+        Verdict.NOT_FINITE, problem.count, explanation, undefined_at=found.report if found.exactly else None
+    )
