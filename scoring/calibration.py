@@ -38,7 +38,7 @@ class Bin(NamedTuple):
 
 
 class Confidence(NamedTuple):
-    """The mean chance given to the favourite outcome, how often it happened, and that gap's standard error."""
+    """The favourite outcome's mean chance, how often it happened, and the gap's standard error."""
 
     questions: int
     chance: float

@@ -31,7 +31,7 @@ def mean_figure(record: Record) -> Figure | None:
             ),
         ),
         alt=_(
-            "Line chart of mean loss as questions were resolved. It ends at %(own)s; the crowd's at %(crowd)s."
+            "Line chart of mean loss after each resolution. It ends at %(own)s; the crowd's at %(crowd)s."
         )
         % {"own": loss(own[-1]), "crowd": loss(crowd[-1])},
         caption=_("The mean after each resolution. Lower is better, and it settles as questions add up."),
@@ -57,7 +57,7 @@ def reliability_figure(record: Record) -> Figure | None:
             ),
         ),
         alt=_(
-            "Reliability diagram: the chances given (%(count)s in all) against how often those things happened."
+            "Reliability diagram: chances given (%(count)s in all) against how often things happened."
         )
         % {"count": thousands(sum(counts))},
         caption=_(
