@@ -6,6 +6,7 @@ from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet
 from django.http import Http404
 
+from scoring.models import Loss
 from tournament.models import (
     CrowdDisplay,
     LogEntry,
@@ -44,13 +45,13 @@ class Viewer:
         """What the public pages list. Drafts and unopened questions are for the admin."""
         return self.tournament.questions.published().select_related("resolution")
 
+    def previewable(self) -> QuestionQuerySet:
+        """`questions()`, and for organisers those that are still hidden too."""
+        return self.tournament.questions.select_related("resolution") if self.organises else self.questions()
+
     def question(self, key: str) -> Question:
-        """One question; organisers can preview those that are still hidden."""
-        questions = (
-            self.tournament.questions.select_related("resolution") if self.organises else self.questions()
-        )
         try:
-            return questions.get(key=_storable(key))
+            return self.previewable().get(key=_storable(key))
         except Question.DoesNotExist:
             raise Http404 from None
 
@@ -113,6 +114,26 @@ def organised_tournaments(user: Anyone) -> QuerySet[Tournament]:
 
 def may_create_tournaments(user: Anyone) -> bool:
     return isinstance(user, User) and (user.is_superuser or user.creates_tournaments)
+
+
+def may_remove_organiser(user: User, organiser: User) -> bool:
+    """An assistant cannot push out someone who may create tournaments."""
+    return may_create_tournaments(user) or not may_create_tournaments(organiser)
+
+
+def readable_losses(user: Anyone) -> QuerySet[Loss]:
+    """A loss written for a private tournament is as private as the tournament."""
+    return _losses_of(user, readable_tournaments(user))
+
+
+def offered_losses(user: User) -> QuerySet[Loss]:
+    """What an organiser may choose from."""
+    return Loss.objects.all() if user.is_superuser else _losses_of(user, organised_tournaments(user))
+
+
+def _losses_of(user: Anyone, tournaments: QuerySet[Tournament]) -> QuerySet[Loss]:
+    shared = Q(built_in=True) | Q(pk__in=tournaments.values("board__loss"))
+    return Loss.objects.filter(shared | Q(author=user) if isinstance(user, User) else shared)
 
 
 def _storable(text: str) -> str:

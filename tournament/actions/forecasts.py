@@ -12,10 +12,10 @@ from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.validators import ProhibitNullCharactersValidator
 from django.db import transaction
 from django.db.models import F
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from tournament.actions.participants import join
+from tournament.arrival import arrival_time
 from tournament.clock import to_micros
 from tournament.limits import seconds_to_wait
 from tournament.models import Forecast, Participant, Question, Rationale, State
@@ -51,7 +51,7 @@ class TooManySubmissions(Exception):
 def submit(viewer: Viewer, answers: Sequence[Answer], *, partial: bool = False) -> Receipt:
     """Store the answers, all or none unless `partial`. The first one stored joins the tournament."""
     # Stamped before waiting for any lock, so that a busy site never makes anyone late.
-    receipt = Receipt(timezone.now())
+    receipt = Receipt(arrival_time())
     if viewer.user is None or not viewer.may_forecast:
         raise PermissionDenied(_("You cannot forecast in this tournament."))
     if wait := seconds_to_wait("submit", viewer.user.pk, settings.SUBMISSIONS_PER_MINUTE):
