@@ -8,6 +8,7 @@ from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
+from tournament.actions.owners import owner_claim_path
 from tournament.management.base import CandorCommand
 from tournament.models import Tournament
 from tournament.operations import backups, demo, schema, server
@@ -91,6 +92,8 @@ def _greeting(address: str, port: int) -> list[str]:
         lines += [f"Others on this network can use {_url(name, port)}/" for name in server.own_addresses()]
     if settings.PUBLIC_URL.startswith("https:") and not settings.TRUSTED_PROXIES:
         lines.append("Everyone behind your proxy shares one sign-in limit until you set CANDOR_PROXIES=1.")
+    if path := owner_claim_path():
+        lines += ["", "To become this site's owner, open this link within a day. It works once:", url + path]
     return lines
 
 
