@@ -17,6 +17,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tournament.sheets.limits import UPLOAD, Limits, UnreadableFile
+from tournament.text import fold
 
 Indices = NDArray[np.integer]
 Row = tuple[int, list[str]]
@@ -63,9 +64,14 @@ class Table:
             yield number, [column[index] for column in self.columns]
 
 
-def fold(text: str) -> str:
-    """The form in which headers, keys, labels and names are compared."""
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+def distinct_rows(columns: Iterable[Indices], rows: int) -> tuple[Indices, Indices]:
+    """The first row of each distinct combination of codes, and each row's place among those."""
+    combined = np.zeros(rows, dtype=np.int64)
+    for codes in columns:
+        if int(combined.max(initial=0)) >= 2**31:  # Renumber before the next product can overflow.
+            combined = np.unique(combined, return_inverse=True)[1]
+        combined = combined * (int(codes.max(initial=0)) + 1) + codes
+    return np.unique(combined, return_index=True, return_inverse=True)[1:]
 
 
 def read_table(

@@ -1,0 +1,61 @@
+from tests import make
+from tests.sheets.samples import QUESTIONS, chances
+from tournament.actions.participants import save_participant
+from tournament.models import Participant
+
+
+def entries():
+    return list(Participant.objects.order_by("pk").values_list("name", "email"))
+
+
+def test_any_name_is_a_name(load):
+    names = ["NULL", "NA", "None", "007", "李雷", "Зоя", "=SUM(A1)"]
+    load(questions=QUESTIONS, forecasts="Name,1\n" + "".join(f"{name},70\n" for name in names))
+    assert [name for name, _ in chances()] == names
+
+
+def test_an_address_identifies_and_is_never_a_public_name(load):
+    rows = "A@x.org,70\nZoë,60\nBo <b@x.org>,50\na@X.org,80\n"
+    for header in ("Email Address", "Name"):
+        load(questions=QUESTIONS, forecasts=f"{header},1\n{rows}")
+    assert entries() == [("Forecaster 1", "a@x.org"), ("Zoë", ""), ("Bo", "b@x.org")]
+
+
+def test_namesakes_with_different_addresses_are_different_people(load):
+    load(questions=QUESTIONS, forecasts="Name,E-mail,1\nAnn,a@x.org,70\nann,b@x.org,60\nAnnie,a@x.org,50\n")
+    assert chances() == [("Ann", 0.7), ("Ann", 0.5), ("ann (2)", 0.6)]
+
+
+def test_someone_who_once_left_out_their_address_is_still_one_person(load):
+    load(questions=QUESTIONS, forecasts="Name,E-mail,1\nAnn,,70\nAnn,a@x.org,60\n")
+    load(forecasts="Name,1\nAnn,50\n")
+    assert entries() == [("Ann", "a@x.org")]
+
+
+def test_rows_that_name_nobody_are_numbered(load):
+    load(questions=QUESTIONS, forecasts="ID,Email,Name,1\n1,anonymous,,70\n2,anonymous,,\n3,anonymous,,60\n")
+    assert chances() == [("Forecaster 1", 0.7), ("Forecaster 3", 0.6)]
+
+
+def test_the_name_that_a_form_asked_for_beats_its_own_empty_column(load):
+    load(questions=QUESTIONS, forecasts="Email,Name,Your name,Team,1\nanonymous,,Ann,Red,70\n")
+    assert list(Participant.objects.values_list("name", "group")) == [("Ann", "Red")]
+
+
+def test_forecasts_never_join_an_account_by_its_name_or_address(load, rain):
+    make.forecast(make.user("Ann", email="a@x.org"), rain, 0.2)
+    load(slug="spring", forecasts="Name,Email,rain\nAnn,a@x.org,70\n")
+    assert chances("rain") == [("Ann", 0.2), ("Ann (2)", 0.7)]
+
+
+def test_forecasts_join_a_roster_entry_by_its_address(load, tournament, rain):
+    save_participant(Participant(tournament=tournament, name="Owl", email="A@x.org"))
+    load(slug="spring", forecasts="Name,Email,rain\nAnn,a@x.org,70\n")
+    assert chances("rain") == [("Owl", 0.7)]
+
+
+def test_a_renamed_entry_is_found_again(load):
+    load(questions=QUESTIONS, forecasts="Name,1\nAnn,70\n")
+    save_participant(Participant.objects.get().named("Owl"))
+    load(forecasts="Name,1\nAnn,70\n")
+    assert chances() == [("Owl", 0.7)]

@@ -1,0 +1,55 @@
+from io import BytesIO
+
+import pytest
+import xlsxwriter
+
+from tests.sheets.samples import QUESTIONS, chances
+
+
+def sheet(cells):
+    return "Name;1\n" + "".join(f"P{row};{cell}\n" for row, cell in enumerate(cells))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["70", "1", "0"], [0.7, 0.01, 0]),
+        (["0.7", "1", "0"], [0.7, 1, 0]),
+        (["0,7", "25 %", ".5", "1e-3"], [0.7, 0.25, 0.5, 0.001]),
+        (["19.", "70,5", "0.1%", "２０", "100"], [0.19, 0.705, 0.001, 0.2, 1]),
+        (["70", "30", "99.5", "0.5"], [0.7, 0.3, 0.995, 0.005]),
+        (["70", "NA", "#DIV/0!", "n/a", ""], [0.7]),
+    ],
+)
+def test_the_scale_is_decided_once_for_the_file(load, cells, expected):
+    load(questions=QUESTIONS, forecasts=sheet(cells))
+    assert [chance for _, chance in chances()] == expected
+
+
+def test_one_70_among_fractions_is_named_and_asked_about(load, refusal):
+    files = {"questions": QUESTIONS, "forecasts": sheet(["0.7", "70", "0.2", "0.9"])}
+    assert "“70” in row 3" in refusal(**files)
+    assert "over 100%" in refusal("--scale", "fraction", **files)
+    load("--scale", "percent", **files)
+    assert chances()[:2] == [("P0", 0.007), ("P1", 0.7)]
+
+
+def test_a_plain_1_among_marked_percentages_is_asked_about(refusal):
+    assert "--scale" in refusal(questions=QUESTIONS, forecasts=sheet(["70%", "1"]))
+
+
+def test_one_person_who_wrote_fractions_among_many_who_did_not_is_asked_about(refusal):
+    rows = "".join(f"P{row},70,20,50,30\n" for row in range(20))
+    reasons = refusal(questions=QUESTIONS, forecasts=f"Name,1,2 [A],2 [B],2 [C]\n{rows}Odd,0.7,0.2,0.5,0.3\n")
+    assert "“0.7” in row 22" in reasons
+
+
+def test_a_cell_shown_as_a_percentage_is_not_divided_again(load):
+    file = BytesIO()
+    with xlsxwriter.Workbook(file) as book:
+        cells = book.add_worksheet()
+        cells.write_column(0, 0, ["Name", "Ann", "Bob", "Cy"])
+        cells.write_column(0, 1, [1, 70, 1])
+        cells.write(3, 1, 0.7, book.add_format({"num_format": "0%"}))
+    load(questions=QUESTIONS, forecasts=file.getvalue())
+    assert chances() == [("Ann", 0.7), ("Bob", 0.01), ("Cy", 0.7)]

@@ -1,0 +1,50 @@
+"""What anyone who may read a tournament can take away."""
+
+from allauth.account.adapter import get_adapter
+from django.contrib.auth.views import redirect_to_login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.views.decorators.http import require_safe
+
+from tournament.limits import seconds_to_wait
+from tournament.sheets.archive import public_archive
+from tournament.sheets.attachments import archive_response, table_response
+from tournament.sheets.exports import leaderboard_rows, own_forecast_rows
+from tournament.visibility import viewer_of
+
+# An archive reads every forecast, which is the most that a stranger can ask of the site.
+ARCHIVES_PER_MINUTE = 10
+
+
+@require_safe
+def leaderboard(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    return table_response(
+        leaderboard_rows(viewer_of(request.user, slug).tournament), f"{slug}-leaderboard", format
+    )
+
+
+@require_safe
+def my_forecasts(request: HttpRequest, slug: str, format: str) -> HttpResponse:
+    viewer = viewer_of(request.user, slug)
+    if viewer.user is None:
+        return redirect_to_login(request.get_full_path())
+    return table_response(own_forecast_rows(viewer), f"{slug}-my-forecasts", format)
+
+
+@require_safe
+def archive(request: HttpRequest, slug: str) -> HttpResponse:
+    tournament = viewer_of(request.user, slug).tournament
+    visitor = request.user.pk or get_adapter().get_client_ip(request)
+    if wait := seconds_to_wait("archive", visitor, ARCHIVES_PER_MINUTE):
+        response = render(request, "429.html", status=429)
+        response["Retry-After"] = wait
+        return response
+    return archive_response(public_archive(tournament), slug)
+
+
+urlpatterns = [
+    path("t/<slug:slug>/leaderboard.<slug:format>", leaderboard, name="leaderboard-download"),
+    path("t/<slug:slug>/my-forecasts.<slug:format>", my_forecasts, name="my-forecasts-download"),
+    path("t/<slug:slug>/archive.zip", archive, name="archive-download"),
+]

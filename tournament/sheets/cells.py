@@ -1,0 +1,57 @@
+"""Numbers and blanks as people type them."""
+
+import re
+from decimal import Decimal
+from typing import NamedTuple
+
+from tournament.text import fold
+
+BLANK = re.compile(r"|n/?a|n\.a\.|[-–—]|#(n/a|[a-z/0_]+[!?]|getting_data)|err:\d+")
+NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
+
+
+class Chance(NamedTuple):
+    number: Decimal
+    is_percent: bool  # The cell says so itself.
+
+    def fraction(self, scale: str) -> Decimal:
+        return self.number.scaleb(-2) if self.is_percent or scale == "percent" else self.number
+
+
+def is_blank(text: str) -> bool:
+    """Empty, NA or a spreadsheet error. Never asked of a name: someone may be called NA."""
+    return BLANK.fullmatch(fold(text)) is not None
+
+
+def read_number(text: str) -> Decimal | None:
+    """
+    >>> read_number("19."), read_number("0,7"), read_number("NaN")
+    (Decimal('19'), Decimal('0.7'), None)
+    """
+    text = fold(text).replace("−", "-").replace("٫", ".")
+    return Decimal(text.replace(",", ".")) if len(text) < 100 and NUMBER.fullmatch(text) else None
+
+
+def read_chance(text: str) -> Chance | None:
+    """
+    >>> read_chance("70 %")
+    Chance(number=Decimal('70'), is_percent=True)
+    """
+    text = fold(text).replace("٪", "%")
+    bare = text.removesuffix("%") if text.endswith("%") else text.removeprefix("%")
+    number = read_number(bare)
+    return None if number is None else Chance(number, bare != text)
+
+
+def squash(text: str) -> str:
+    """The form in which headers, keys and labels match: any case, any spacing, 12.0 as 12."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", fold(text).replace(" ", "").replace("’", "'"))
+
+
+def find_label(text: str, labels: tuple[str, ...], binary: bool) -> int | None:
+    """The place of an outcome among a question's labels."""
+    wanted = squash(text)
+    if binary:
+        return {"no": 0, "n": 0, "false": 0, "0": 0, "yes": 1, "y": 1, "true": 1, "1": 1}.get(wanted)
+    squashed = [squash(label) for label in labels]
+    return labels.index(text) if text in labels else squashed.index(wanted) if wanted in squashed else None

@@ -1,0 +1,78 @@
+"""From cells to probabilities, putting each distinct forecast to the rule for a valid one just once."""
+
+from collections import Counter
+from dataclasses import dataclass
+from decimal import Decimal
+
+import numpy as np
+from django.core.exceptions import ValidationError
+
+from scoring.timeline import Floats
+from tournament.probabilities import both_sides, check_forecast
+from tournament.sheets.grid import BAD, BLANK, WITHDRAWN, Grid, Values
+from tournament.sheets.report import Problem, Report, counted, locate
+from tournament.sheets.table import Indices, Table, distinct_rows
+
+REMEMBERED = 200_000
+
+
+@dataclass
+class Checker:
+    table: Table
+    values: Values
+    scale: str | None  # While it is in doubt, only what is wrong on both scales is refused.
+    report: Report
+
+    def __post_init__(self) -> None:
+        self.known: dict[tuple[int, ...], list[float] | str] = {}
+        self.numbers = np.array([abs(float(chance.number) - 0.5) for chance in self.values.chances])
+        self.counts = Counter[str]()
+
+    def probabilities(self, grid: Grid) -> tuple[Indices, Floats]:
+        """The table's rows of the valid forecasts, and their probabilities."""
+        grid = grid.only(~(grid.codes == BAD).any(axis=1))  # Those cells are reported already.
+        firsts, kinds = distinct_rows(grid.codes.T, len(grid.rows))
+        verdicts = [self._verdict(grid.target.binary, *codes) for codes in grid.codes[firsts].tolist()]
+        is_refused = np.array([isinstance(verdict, str) for verdict in verdicts], dtype=bool)[kinds]
+        refused = np.flatnonzero(is_refused)
+        self.report.reject(len(refused), (self._problem(grid, at, verdicts[kinds[at]]) for at in refused))
+        nothing = [np.nan] * len(grid.columns)
+        found = np.array([nothing if isinstance(each, str) else each for each in verdicts])
+        found = found.reshape(-1, len(nothing))[kinds[~is_refused]]
+        if not grid.target.binary:
+            has_gap = (grid.codes[~is_refused] == BLANK).any(axis=1) & ~np.isnan(found[:, 0])
+            self.counts["gaps"] += int(has_gap.sum())
+        return grid.rows[~is_refused], found
+
+    def add_notes(self) -> None:
+        if gaps := self.counts["gaps"]:
+            self.report.notes.append(
+                f"{counted(gaps, 'forecast')} left an outcome empty, which is read as 0."
+            )
+
+    def _verdict(self, binary: bool, *codes: int) -> list[float] | str:
+        key = (binary, *codes)
+        if key not in self.known:
+            if len(self.known) > REMEMBERED:
+                self.known.clear()
+            verdict = self._check(binary, codes, self.scale or "fraction")
+            in_doubt = isinstance(verdict, str) and not self.scale
+            self.known[key] = self._check(binary, codes, "percent") if in_doubt else verdict
+        return self.known[key]
+
+    def _check(self, binary: bool, codes: tuple[int, ...], scale: str) -> list[float] | str:
+        if WITHDRAWN in codes:
+            is_alone = set(codes) <= {WITHDRAWN, BLANK}
+            return [np.nan] * len(codes) if is_alone else "This forecast is also marked as withdrawn."
+        given: list[Decimal] = [self.values.chances[code].fraction(scale) for code in codes]
+        try:
+            if binary and BLANK in codes:
+                given = both_sides(given[1]) if codes[0] == BLANK else both_sides(given[0])[::-1]
+            return check_forecast(given)
+        except ValidationError as error:
+            return " ".join(error.messages)
+
+    def _problem(self, grid: Grid, forecast: int, verdict: list[float] | str) -> Problem:
+        row, column = grid.place(forecast, self.numbers[grid.codes[forecast]])
+        message = f"{verdict} Correct the forecast on question {grid.target.key}, or leave it empty."
+        return locate(self.table, message, row, column)

@@ -1,0 +1,107 @@
+"""The people and forecasts of a file, set against those that the tournament has."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from scoring.timeline import Forecasts
+from tournament.actions.imports import DETAILS, Plan, name_apart
+from tournament.models import Forecast, Participant
+from tournament.sheets.forecasts import Responses
+from tournament.sheets.merging import Draft
+from tournament.sheets.people import Person, match_entries
+from tournament.sheets.repeats import unseen
+from tournament.sheets.report import Report, counted, shorten, some
+from tournament.text import fold
+
+LENGTHS = {name: getattr(Participant, name).field.max_length for name in DETAILS}
+
+
+def add_responses(plan: Plan, drafts: dict[str, Draft], responses: Responses, report: Report) -> None:
+    places = _add_people(plan, responses, report)
+    ids = np.array([entry.pk or -1 - place for place, entry in enumerate(plan.participants)], dtype=np.int64)
+    by_id = np.argsort(ids)
+    for key, forecasts in responses.forecasts.items():
+        question = drafts[key].question
+        rows = replace(forecasts, participants=ids[places[forecasts.participants]])
+        if question.forecast_count:
+            rows = unseen(rows, Forecast.objects.arrays(question))
+        if len(rows.times):
+            people = by_id[np.searchsorted(ids, rows.participants, sorter=by_id)]
+            plan.forecasts.append((question, replace(rows, participants=people)))
+    if not report.doubts:
+        _describe(plan, {key: (drafts[key], rows) for key, rows in responses.forecasts.items()}, report)
+
+
+def _add_people(plan: Plan, responses: Responses, report: Report) -> np.ndarray:
+    """Returns each person's place in `plan.participants`."""
+    entries = plan.tournament.participants.in_bulk() if plan.tournament.pk else {}
+    matches = match_entries(
+        responses.people, {pk: (each.import_key, _known(each)) for pk, each in entries.items()}
+    )
+    is_active = np.zeros(len(matches), dtype=bool)
+    for forecasts in responses.forecasts.values():
+        is_active[forecasts.participants] = True
+    places = np.full(len(matches), -1)
+    for index, (person, match) in enumerate(zip(responses.people, matches, strict=True)):
+        if is_active[index] or not person.is_nameless:
+            places[index] = len(plan.participants)
+            entry = entries[match] if match else _newcomer(plan, person)
+            plan.participants.append(entry)
+            if _complete(entry, person) and entry.pk:
+                plan.updated.append(entry)
+    new = [entry for entry in plan.participants if not entry.pk]
+    wanted = [entry.name for entry in new]
+    name_apart(new, {entry.folded_name for entry in entries.values()})
+    if namesakes := [
+        entry.name for entry, name in zip(new, wanted, strict=True) if name and name != entry.name
+    ]:
+        report.notes.append(f"Someone else has the same name, so these are entered apart: {some(namesakes)}.")
+    if plan.participants:
+        names = some([shorten(entry.name, 30) for entry in plan.participants])
+        report.facts["Participants"] = f"{len(plan.participants):,}, of whom {len(new):,} new: {names}"
+    return places
+
+
+def _known(entry: Participant) -> Person:
+    # An account's owner chooses its public name, so that name is no evidence of who they are.
+    name, real_name = ("", "") if entry.user_id else (entry.name, entry.real_name)
+    return Person(name, real_name, entry.email, entry.student_id)
+
+
+def _newcomer(plan: Plan, person: Person) -> Participant:
+    name = f"Forecaster {person.row}" if person.is_nameless else person.name if fold(person.name) else ""
+    return Participant(tournament=plan.tournament, name=name, import_key=person.keys[0])
+
+
+def _complete(entry: Participant, person: Person) -> bool:
+    """Fill in the details that the entry lacks; those it has may have been corrected since."""
+    missing = [name for name in DETAILS if getattr(person, name) and not getattr(entry, name)]
+    for name in missing:
+        setattr(entry, name, getattr(person, name)[: LENGTHS[name]])
+    return bool(missing)
+
+
+def _describe(plan: Plan, read: dict[str, tuple[Draft, Forecasts]], report: Report) -> None:
+    total = withdrawals = normalised = lifted = 0
+    late = {}
+    for key, (draft, rows) in read.items():
+        reports = rows.reports[~np.isnan(rows.reports[:, 0])]
+        total += len(rows.times)
+        withdrawals += len(rows.times) - len(reports)
+        normalised += int((abs(reports.sum(axis=1) - 1) > 1e-9).sum())
+        lifted += int((reports.min(axis=1) < float(plan.loss.floor) * (1 - 1e-12)).sum())
+        if (cutoff := draft.target.cutoff) is not None and (count := int((rows.times >= cutoff).sum())):
+            late[key] = count
+    report.facts["Forecasts"] = (
+        f"{total:,} on {counted(len(read), 'question')}, of which {plan.forecast_count:,} new"
+    )
+    on = some([f"{key} ({count:,})" for key, count in late.items()])
+    for title, count, meaning in [
+        ("Withdrawals", withdrawals, "each ends that person's forecast"),
+        ("Late", sum(late.values()), f"made at or after the cutoff, so kept but not scored, on {on}"),
+        ("Normalised", normalised, "a little off 100%, and scaled to it when scored"),
+        ("Lifted", lifted, "below the loss's floor, and raised to it when scored"),
+    ]:
+        if count:
+            report.facts[title] = f"{count:,}: {meaning}"

@@ -1,0 +1,197 @@
+"""An import from start to finish, for the admin and the command line alike."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from scoring.models import DEFAULT_LOSS, Board, Loss
+from scoring.timeline import NO_TIME
+from tournament.actions.imports import Overtaken, Plan, Progress, carry_out
+from tournament.models import State, Tournament, User, Visibility
+from tournament.sheets import restoring
+from tournament.sheets.columns import FORECAST_HEADERS, QUESTION_HEADERS, check_mapping, plain
+from tournament.sheets.entries import add_responses
+from tournament.sheets.forecasts import Responses, read_forecasts
+from tournament.sheets.headers import Finder
+from tournament.sheets.layout import lay_out, propose_questions
+from tournament.sheets.limits import Limits, UnreadableFile
+from tournament.sheets.merging import Draft, add_questions, merge
+from tournament.sheets.options import Options
+from tournament.sheets.questions import read_questions
+from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, some
+from tournament.sheets.table import read_table
+
+ATTEMPTS = 3
+
+
+@dataclass(frozen=True)
+class File:
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Import:
+    slug: str
+    files: dict[str, File]  # Under "questions" and "forecasts", or "archive".
+    options: Options
+    limits: Limits
+
+    def preview(self) -> Report:
+        return self._plan()[1]
+
+    def run(self, actor: User | None, progress: Progress = lambda done, total: None) -> Report:
+        """Import the files if the report allows it. The slow part, reading, holds no lock."""
+        for _attempt in range(ATTEMPTS):
+            plan, report = self._plan()
+            try:
+                if report.allows(self.options.skip_invalid) and plan.changes_anything:
+                    carry_out(plan, actor, progress)
+            except Overtaken:
+                continue
+            return report
+        raise ValidationError(
+            _("The tournament kept changing during the import. Nothing was stored; try again.")
+        )
+
+    def _plan(self) -> tuple[Plan, Report]:
+        plan, report = _begin(self.slug), Report()
+        try:
+            if archive := self.files.get("archive"):
+                restoring.add_archive(plan, archive.content, archive.name, self.limits, report)
+                _apply_options(plan, self.options)
+            else:
+                _apply_options(plan, self.options)
+                self._add_tables(plan, report)
+            plan.require_proper_loss()
+        except UnreadableFile as error:
+            report.errors.append(Problem("", str(error)))
+        except ValidationError as error:
+            report.errors += [Problem("", message) for message in error.messages]
+        report.changes_anything, report.summary = plan.changes_anything, plan.summary
+        report.bad_cells.sort(key=lambda problem: problem.row or 0)
+        return plan, report
+
+    def _add_tables(self, plan: Plan, report: Report) -> None:
+        tournament = plan.tournament
+        stored = tournament.questions.select_related("resolution") if tournament.pk else ()
+        drafts = {question.key: Draft(question, question) for question in stored}
+        if file := self.files.get("questions"):
+            table = read_table(file.content, file.name, recognises=_heads_questions, limits=self.limits)
+            report.notes += [f"{file.name}: {note}" for note in table.notes]
+            rows = read_questions(table, _finder(drafts).targets, self.options, tournament.zone, report)
+            merge(plan, drafts, rows, self.options, report)
+        responses = Responses()
+        if (file := self.files.get("forecasts")) and (drafts or "questions" not in self.files):
+            responses = self._read_forecasts(file, plan, drafts, report)
+        check_mapping(self.options.mapping, report)
+        timed = {key: bool((rows.times != NO_TIME).any()) for key, rows in responses.forecasts.items()}
+        if not report.doubts or "forecasts" not in self.files or timed:
+            add_questions(plan, drafts, timed, self.options, report)
+        _describe_questions(plan, report)
+        if responses.people:
+            add_responses(plan, drafts, responses, report)
+        plan.summary = _summary(plan)
+        report.facts["Time zone"] = f"{tournament.time_zone}, for any time that does not name its own"
+
+    def _read_forecasts(self, file: File, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
+        finder = _finder(drafts)
+        table = read_table(
+            file.content, file.name, recognises=partial(_heads_forecasts, finder), limits=self.limits
+        )
+        report.notes += [f"{file.name}: {note}" for note in table.notes]
+        layout = lay_out(table, finder, self.options, Report())
+        if "questions" not in self.files and (proposed := propose_questions(table, layout, finder)):
+            texts = some([f"“{shorten(row.given['question'], 40)}”" for row in proposed])
+            report.offer = f"{counted(len(proposed), 'question')} can be made from {file.name}: {texts}."
+            if self.options.make_questions:
+                merge(plan, drafts, proposed, self.options, report)
+                finder = _finder(drafts)
+            elif not (finder.targets if layout.is_long else layout.slots):
+                lay_out(table, finder, self.options, report)
+                report.doubts.append(
+                    Doubt("make_questions", f"Nothing in {file.name} matches a question. {report.offer}")
+                )
+                return Responses()
+        layout = lay_out(table, finder, self.options, report)
+        return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, self.limits, report)
+
+
+def _finder(drafts: dict[str, Draft]) -> Finder:
+    return Finder([draft.target for draft in drafts.values()])
+
+
+def _heads_questions(header: str) -> bool:
+    return plain(header) in QUESTION_HEADERS
+
+
+def _heads_forecasts(finder: Finder, header: str) -> bool:
+    return plain(header) in FORECAST_HEADERS or finder.recognises(header)
+
+
+def _begin(slug: str) -> Plan:
+    if tournament := Tournament.objects.select_related("board__loss").filter(slug=slug).first():
+        board = tournament.board
+        return Plan(tournament, board.loss, board.skips, board.coverage, board.version)
+    tournament = Tournament(
+        slug=slug, title=slug.replace("-", " ").capitalize(), visibility=Visibility.PRIVATE
+    )
+    return Plan(tournament, Loss.objects.get(name=DEFAULT_LOSS), Board().skips, Board().coverage)
+
+
+def _apply_options(plan: Plan, options: Options) -> None:
+    tournament = plan.tournament
+    visibility = Visibility.PUBLIC if options.public else ""
+    for name, value in {
+        "title": options.title,
+        "time_zone": options.time_zone,
+        "visibility": visibility,
+    }.items():
+        if value and value != getattr(tournament, name):
+            setattr(tournament, name, value)
+            plan.has_new_details = True
+    tournament.clean_fields(exclude=["board"])
+    plan.skips = options.skips or plan.skips
+    if options.loss:
+        losses = {loss.name.lower(): loss for loss in Loss.objects.all()}
+        if options.loss.lower() not in losses:
+            raise ValidationError(
+                f"There is no loss called “{options.loss}”. Choose from: {some([*losses], 20)}."
+            )
+        plan.loss = losses[options.loss.lower()]
+
+
+def _describe_questions(plan: Plan, report: Report) -> None:
+    new = sum(not question.pk for question in plan.questions)
+    annulled = sum(decision.outcome is None for decision in plan.decisions)
+    counts = {
+        "new": new,
+        "changed": len(plan.questions) - new,
+        "to resolve": len(plan.decisions) - annulled,
+        "to annul": annulled,
+        "to close, so that nobody answers with hindsight": len(plan.closing),
+    }
+    parts = [f"{count:,} {what}" for what, count in counts.items() if count]
+    report.facts["Questions"] = ", ".join(parts) or "no change"
+    report.closes_questions = bool(plan.closing)
+
+
+def _summary(plan: Plan) -> str:
+    """The line for the public log. It leaves out the file's name, which may hold a person's."""
+    counts = {
+        "question": sum(not question.pk for question in plan.questions),
+        "question edit": sum(bool(question.pk) for question in plan.questions),
+        "outcome": len(plan.decisions),
+        "participant": sum(not entry.pk for entry in plan.participants),
+        "participant edit": len(plan.updated),
+        "forecast": plan.forecast_count,
+    }
+    parts = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
+    over = (State.CLOSED, State.RESOLVED)
+    after = sum(
+        len(rows.times) for question, rows in plan.forecasts if question.pk and question.state in over
+    )
+    hindsight = f" Forecasts added to questions that had already closed: {after:,}." if after else ""
+    return f"From a spreadsheet: {parts}.{hindsight}" if parts else ""

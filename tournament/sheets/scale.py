@@ -1,0 +1,75 @@
+"""Whether a file's plain numbers are percentages or fractions: decided once, for the whole file."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tournament.sheets.grid import Grid, Values
+from tournament.sheets.report import Doubt, Report, cite
+from tournament.sheets.table import Indices, Table
+
+Marks = list[NDArray[np.bool_]]  # For each grid, a mark on some of its forecasts.
+
+MEANINGS = {"percent": "percentages, so 1 means 1%", "fraction": "fractions, so 1 means certain"}
+HABIT = 3  # So many forecasts by one person, all below 1, are a habit and not a run of long shots.
+
+
+def decide_scale(
+    table: Table, grids: list[Grid], values: Values, people: Indices, chosen: str, report: Report
+) -> str | None:
+    """`percent` or `fraction`; None if the organiser has to say."""
+    if chosen:
+        report.facts["Scale"] = f"{MEANINGS[chosen]}, as chosen"
+        return chosen
+    plain = np.array([0 if chance.is_percent else float(chance.number) for chance in values.chances])
+    plain[plain > 100] = 0  # Wrong on either scale, so evidence of neither.
+    signed = np.array([chance.is_percent for chance in values.chances])
+
+    def mark(test: Callable[[Indices], NDArray[np.bool_]]) -> Marks:
+        return [test(grid.codes) for grid in grids]
+
+    def name(marks: Marks) -> str:
+        found = [
+            (grid, at) for grid, each in zip(grids, marks, strict=True) for at in np.flatnonzero(each)[:3]
+        ]
+        cells = [cite(table, *grid.place(at, plain[grid.codes[at]])) for grid, at in found[:3]]
+        return "; ".join(cells) + (f"; and {_count(marks) - 3:,} more" if _count(marks) > 3 else "")
+
+    large = mark(lambda codes: plain[codes].max(axis=1) > 1)
+    small = mark(lambda codes: (plain[codes].max(axis=1) <= 1) & (plain[codes] % 1 > 0).any(axis=1))
+    ones = mark(lambda codes: plain[codes].sum(axis=1) == 1)
+    doubt = ""
+    if _count(large) and _count(small):
+        habitual = _habitual(grids, large, small, people)
+        if 2 * _count(small) > _count(large) or _count(habitual):
+            suspects = habitual if _count(habitual) and _count(small) < _count(large) else small
+            doubt = f"seems to have both percentages ({name(large)}) and fractions ({name(suspects)})"
+        else:
+            report.notes.append(f"These are read as less than 1%: {name(small)}.")
+    elif not _count(large) and not _count(small) and _count(ones) and signed.any():
+        doubt = f"has percentages beside a plain 1, which could mean 1% or certain ({name(ones)})"
+    if doubt:
+        report.doubts.append(
+            Doubt("scale", f"{table.name} {doubt}. Correct those cells, or say which scale.")
+        )
+        return None
+    scale = "percent" if _count(large) else "fraction"
+    report.facts["Scale"] = MEANINGS[scale] if plain.any() or not signed.any() else "percentages, as marked"
+    return scale
+
+
+def _count(marks: Marks) -> int:
+    return sum(map(np.count_nonzero, marks))
+
+
+def _habitual(grids: list[Grid], large: Marks, small: Marks, people: Indices) -> Marks:
+    """The small forecasts of anyone who seems to have written fractions throughout."""
+
+    def each_person(marks: Marks) -> Indices:
+        rows = np.concatenate([grid.rows[each] for grid, each in zip(grids, marks, strict=True)])
+        return np.bincount(people[rows], minlength=people.max() + 1)
+
+    enough = min(HABIT, max(2, len(grids)))
+    habit = (each_person(small) >= enough) & (each_person(large) == 0)
+    return [each & habit[people[grid.rows]] for grid, each in zip(grids, small, strict=True)]
