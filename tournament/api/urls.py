@@ -1,3 +1,71 @@
-from django.urls import URLPattern
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
 
-urlpatterns: list[URLPattern] = []
+from django.http import HttpRequest, HttpResponse
+from django.urls import URLPattern, include, path, re_path
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from ninja import NinjaAPI, Swagger
+
+from tournament.api import forecasts, organising, questions, tournaments
+from tournament.api.errors import handle_refusals, refusal
+from tournament.api.wire import DecimalParser, Renderer
+
+View = Callable[..., HttpResponse]
+
+
+class Reference(Swagger):
+    template = "api/reference.html"
+
+
+api = NinjaAPI(
+    title="Candor API",
+    version="1",
+    description="Forecast, read leaderboards and run tournaments from a script. Public tournaments can be"
+    " read without a token. For the rest, make one on your account page and enter it under **Authorize**."
+    " Probabilities are fractions from 0 to 1, and times are ISO 8601.",
+    urls_namespace="api",
+    parser=DecimalParser(),
+    renderer=Renderer(),
+    docs=Reference({"defaultModelsExpandDepth": 0, "validatorUrl": None}),
+)
+handle_refusals(api)
+for module in (tournaments, questions, forecasts, organising):
+    api.add_router("tournaments", module.router)
+
+
+@csrf_exempt
+def unknown_address(request: HttpRequest) -> HttpResponse:
+    return refusal(404, _("The API has no such address, and none that ends in a slash. See /api/v1/docs."))
+
+
+def wrong_method_in_json(view: View) -> View:
+    """Ninja answers a wrong method in plain text, before any exception handler."""
+
+    @wraps(view)
+    def wrapped(request: HttpRequest, **parameters: Any) -> HttpResponse:
+        response = view(request, **parameters)
+        if response.status_code == 405:
+            allowed = response["Allow"]
+            response = refusal(405, _("This address takes only %s.") % allowed)
+            response["Allow"] = allowed
+        return response
+
+    return wrapped
+
+
+def _patterns() -> list[URLPattern]:
+    # Ninja needs its root in order to reverse addresses, but would answer there with an HTML page.
+    patterns = [pattern for pattern in api.urls[0] if isinstance(pattern, URLPattern)]
+    for pattern in patterns:
+        pattern.callback = (
+            unknown_address if pattern.name == "api-root" else wrong_method_in_json(pattern.callback)
+        )
+    return patterns
+
+
+urlpatterns = [
+    path("v1/", include((_patterns(), "ninja"), namespace=api.urls_namespace)),
+    re_path("", unknown_address, name="api-unknown"),
+]

@@ -1,0 +1,77 @@
+"""Who is calling, and whether they may. This is settled before the body of a request is looked at.
+
+Only tokens count, never the session cookie, so another site cannot make a browser call the API as its user.
+"""
+
+from collections.abc import Callable
+
+from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest
+from django.utils.translation import gettext as _
+from ninja.errors import AuthenticationError
+from ninja.security.http import HttpAuthBase
+
+from tournament.actions.tokens import owner_of
+from tournament.visibility import Anyone, Viewer, viewer_of
+
+
+class SiteRequest(HttpRequest):
+    auth: Anyone
+
+
+class TournamentRequest(HttpRequest):
+    auth: Viewer
+
+
+class Token(HttpAuthBase):
+    """Sets `request.auth` to what `admit` makes of the caller and the tournament in the address."""
+
+    openapi_scheme = "bearer"
+
+    def __init__(self, admit: Callable[[Anyone, str], Anyone | Viewer]) -> None:
+        super().__init__()
+        self.admit = admit
+
+    def __call__(self, request: HttpRequest) -> Anyone | Viewer:
+        slug = request.resolver_match.kwargs.get("slug", "") if request.resolver_match else ""
+        return self.admit(_caller(request.META.get("HTTP_AUTHORIZATION")), slug)
+
+
+def _caller(header: str | None) -> Anyone:
+    if header is None:
+        return AnonymousUser()
+    scheme, _space, secret = header.partition(" ")
+    if scheme.lower() != "bearer":
+        raise _token_needed()
+    if user := owner_of(secret.strip()):
+        return user
+    raise AuthenticationError(message=_("This token is not valid. It may have been revoked."))
+
+
+def _token_needed() -> AuthenticationError:
+    return AuthenticationError(
+        message=_("Send a token from your account page in the header “Authorization: Bearer TOKEN”.")
+    )
+
+
+def _token_holder(user: Anyone, slug: str) -> Viewer:
+    if not user.is_authenticated:
+        raise _token_needed()
+    return viewer_of(user, slug)
+
+
+def _organiser(user: Anyone, slug: str) -> Viewer:
+    viewer = _token_holder(user, slug)
+    if not viewer.organises:
+        raise PermissionDenied(_("Only this tournament's organisers can do that."))
+    return viewer
+
+
+ANYONE = Token(lambda user, slug: user)
+READERS = Token(viewer_of)
+TOKEN_HOLDERS = Token(_token_holder)
+ORGANISERS = Token(_organiser)
+
+# OpenAPI's way to say that an operation also works without credentials.
+TOKEN_OPTIONAL: dict[str, object] = {"security": [{}]}
