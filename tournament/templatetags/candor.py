@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
+from html import unescape
 from math import isnan
 from typing import TYPE_CHECKING, Any
 from zoneinfo import ZoneInfo
@@ -11,8 +12,12 @@ from zoneinfo import ZoneInfo
 from django import template
 from django.core.paginator import Page
 from django.utils import dateformat
-from django.utils.html import format_html
+from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
+
+from tournament.models import Forecast, Question
+from tournament.text import tidy
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -98,6 +103,17 @@ def markdown(text: str) -> SafeString:
             if child.type == "link_open":
                 child.attrSet("rel", "nofollow ugc noreferrer")
     return mark_safe(parser.renderer.render(tokens, parser.options, {}))
+
+
+@register.filter
+def excerpt(text: str, length: int = 160) -> str:
+    """The start of some Markdown, as plain text."""
+    return Truncator(tidy(unescape(strip_tags(markdown(text[: 10 * length]))))).chars(length)
+
+
+@register.filter
+def chances(question: Question, forecast: Forecast) -> Iterable[tuple[str, float]]:
+    return zip(question.outcomes, forecast.probabilities.tolist(), strict=True)
 
 
 @register.filter

@@ -1,0 +1,110 @@
+"""One question: forecast on it, and see one's own history."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.core.paginator import Paginator
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from tournament.clock import to_micros
+from tournament.models import Forecast, Question, State
+from tournament.models.forecasts import RATIONALE_LENGTH
+from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
+from tournament.pages.progress import unanswered
+from tournament.probabilities import parse_percentage, percent
+from tournament.visibility import Viewer, viewer_of
+
+HISTORY_PER_PAGE = 10
+
+
+def question_page(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    viewer = viewer_of(request.user, slug)
+    if request.method != "POST":
+        return _render(request, viewer, viewer.question(key))
+    if not viewer.user:
+        return redirect_to_login(request.path)
+    texts, action = typed_texts(request.POST).get(key, {}), request.POST.get("action")
+    if action in ("preview", "scale"):
+        form = _previewed(viewer, key, texts, scale=action == "scale")
+        return _render(request, viewer, form.question, form)
+    return _save(request, viewer, key, None if action == "withdraw" else texts)
+
+
+@require_safe
+def costs(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    """For the form's script, so that the one loss that scores a forecast also previews it."""
+    texts = typed_texts(request.GET).get(key, {})
+    form = _previewed(viewer_of(request.user, slug), key, texts, scale="scale" in request.GET)
+    html = render_to_string("forecasting/costs.html", {"form": form})
+    return JsonResponse({"html": html, "texts": [box.text for box in form.boxes]})
+
+
+def _previewed(viewer: Viewer, key: str, texts: Texts, *, scale: bool) -> ForecastForm:
+    form = ForecastForm(viewer.question(key), texts)
+    if scale:
+        form.scale(viewer.tournament.board.loss)
+    form.preview(viewer.tournament.board.loss)
+    return form
+
+
+def _save(request: HttpRequest, viewer: Viewer, key: str, texts: Texts | None) -> HttpResponse:
+    saved = save(viewer, {key: texts}, "" if texts is None else request.POST.get("rationale", ""))
+    if saved.errors:
+        form = ForecastForm(viewer.question(key), texts or {}, error=saved.errors[key])
+        return saved.refusal(_render(request, viewer, form.question, form))
+    if saved.stored:
+        messages.success(request, _confirmation(texts))
+    else:
+        messages.info(request, _("That is how your forecast already stood, so nothing has changed."))
+    return redirect("question", viewer.tournament.slug, key)
+
+
+def _confirmation(texts: Texts | None) -> str:
+    if texts is None:
+        return _("Your forecast is withdrawn. Until you make another, the question counts as skipped.")
+    if ONLY_BOX in texts:
+        # Said back, because 0.7 is easily typed for 70.
+        return _("Saved: a %s chance of Yes.") % percent(parse_percentage(texts[ONLY_BOX]))
+    return _("Your forecast is saved.")
+
+
+def _render(
+    request: HttpRequest, viewer: Viewer, question: Question, form: ForecastForm | None = None
+) -> HttpResponse:
+    standing = _standing(viewer, question)
+    is_open = question.state == State.OPEN
+    if form is None and is_open and viewer.may_forecast:
+        form = ForecastForm.showing(question, standing)
+        form.preview(viewer.tournament.board.loss)
+    context: dict[str, Any] = {
+        "tournament": viewer.tournament,
+        "viewer": viewer,
+        "question": question,
+        "is_open": is_open,
+        "form": form,
+        "rationale": request.POST.get("rationale", ""),
+        "rationale_length": RATIONALE_LENGTH,
+        "standing": standing,
+    }
+    if viewer.entry:
+        rows = question.forecasts.filter(participant=viewer.entry).select_related("rationale")
+        history = Paginator(rows.order_by("-at", "-pk"), HISTORY_PER_PAGE)
+        context["history"] = history.get_page(request.GET.get("history"))
+        context["next_question"] = unanswered(viewer).exclude(pk=question.pk).first()
+    return render(request, "tournament/question.html", context)
+
+
+def _standing(viewer: Viewer, question: Question) -> Forecast | None:
+    """The viewer's last word before the cutoff, unless that was to withdraw."""
+    if not viewer.entry:
+        return None
+    rows = question.forecasts.filter(participant=viewer.entry)
+    if question.cutoff:
+        rows = rows.filter(at__lt=to_micros(question.cutoff))
+    last = rows.order_by("at", "pk").last()
+    return None if last is None or last.withdrawn else last
