@@ -1,9 +1,5 @@
 """All the open questions on one page."""
 
-from collections.abc import Iterable
-from itertools import accumulate
-
-from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -18,8 +14,6 @@ from tournament.pages.progress import standing_forecasts
 from tournament.visibility import Viewer, viewer_of
 
 QUESTIONS_PER_PAGE = 100
-# For the token and the button, beside the questions' own fields.
-SPARE_FIELDS = 10
 
 
 def answer_page(request: HttpRequest, slug: str) -> HttpResponse:
@@ -86,11 +80,4 @@ def _open_questions(viewer: Viewer, start: str) -> tuple[list[Question], Questio
     """A page of them, and the first of the next. Pages start at an id, which a closing does not shift."""
     first = int(start) if start.isdecimal() and len(start) < 18 else 0
     questions = [*viewer.questions().in_state(State.OPEN).filter(pk__gte=first)[: QUESTIONS_PER_PAGE + 1]]
-    count = min(QUESTIONS_PER_PAGE, _how_many_fit(questions))
-    return questions[:count], next(iter(questions[count:]), None)
-
-
-def _how_many_fit(questions: Iterable[Question]) -> int:
-    """Django refuses a form with too many fields."""
-    most = settings.DATA_UPLOAD_MAX_NUMBER_FIELDS - SPARE_FIELDS
-    return sum(fields <= most for fields in accumulate(len(question.outcomes) + 1 for question in questions))
+    return questions[:QUESTIONS_PER_PAGE], next(iter(questions[QUESTIONS_PER_PAGE:]), None)

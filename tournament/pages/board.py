@@ -9,6 +9,7 @@ from typing import Any
 
 from csp.decorators import csp_replace
 from django.contrib.auth.models import AnonymousUser
+from django.core.exceptions import ValidationError
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -19,16 +20,20 @@ from django.utils.translation import gettext as _
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
+from scoring.losses import BUILT_INS
 from scoring.uncertainty import Luck, RankLuck
 from tournament.caching import once
 from tournament.leaderboard import Leaderboard, Row, leaderboard
 from tournament.luck import rank_luck
 from tournament.models import Visibility
 from tournament.pages.rules import loss_notes
+from tournament.unofficial import other_losses, unofficial_board
 from tournament.visibility import Viewer, viewer_of
 
 ROWS_PER_PAGE = 50
 EMBEDDED_ROWS_PER_PAGE = 10
+BOARD = "leaderboard/board.html"
+EMBED_CODE = '<iframe src="{address}" title="{title}" width="720" height="720"></iframe>'
 BOTS = {"bots": True, "people": False}
 
 
@@ -51,8 +56,15 @@ class Line:
 @require_safe
 def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_of(request.user, slug)
-    html = _rendered(request, viewer, "leaderboard/board.html", lambda: _page_context(request, viewer))
-    context = {"tournament": viewer.tournament, "viewer": viewer, "html": html}
+    context: dict[str, Any] = {"tournament": viewer.tournament, "viewer": viewer}
+    official = viewer.tournament.board.loss.name
+    if (name := request.GET.get("loss") or official) == official:
+        context["html"] = _rendered(request, viewer, BOARD, lambda: _official(request, viewer))
+    else:
+        try:
+            context["html"] = render_to_string(BOARD, _unofficial(request, viewer, name), request)
+        except ValidationError as error:
+            context["problems"] = error.messages
     return render(request, "tournament/leaderboard.html", context)
 
 
@@ -83,16 +95,24 @@ def _rendered(
     )
 
 
-def _page_context(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
+def _official(request: HttpRequest, viewer: Viewer) -> dict[str, Any]:
     tournament = viewer.tournament
-    board, luck = leaderboard(tournament), rank_luck(tournament)
-    context = _table(request, viewer, board, luck, ROWS_PER_PAGE) | loss_notes(tournament)
+    context = _table(request, viewer, leaderboard(tournament), rank_luck(tournament), ROWS_PER_PAGE)
+    # Which other losses are on offer can change while the board does not. The built-in ones always are.
+    context["other_losses"] = [name for name in BUILT_INS if name != tournament.board.loss.name]
     if tournament.visibility == Visibility.PUBLIC:
         address = request.build_absolute_uri(reverse("embed", args=[tournament.slug]))
-        context["embed_code"] = (
-            f'<iframe src="{address}" title="{_("Leaderboard")}" width="720" height="720"></iframe>'
-        )
-    return context
+        context["embed_code"] = EMBED_CODE.format(address=address, title=_("Leaderboard"))
+    return context | loss_notes(tournament, tournament.board.loss)
+
+
+def _unofficial(request: HttpRequest, viewer: Viewer, name: str) -> dict[str, Any]:
+    loss, board = unofficial_board(viewer.tournament, name)
+    context = _table(request, viewer, board, None, ROWS_PER_PAGE) | loss_notes(viewer.tournament, loss)
+    return context | {
+        "unofficial": True,
+        "other_losses": [loss.name for loss in other_losses(viewer.tournament)],
+    }
 
 
 def _table(

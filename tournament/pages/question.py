@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from tournament.clock import to_micros
 from tournament.models import Forecast, Question, State
 from tournament.models.forecasts import RATIONALE_LENGTH
+from tournament.pages.crowd import crowd_section
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
 from tournament.pages.progress import unanswered
 from tournament.probabilities import parse_percentage, percent
@@ -90,6 +91,7 @@ def _render(
         "rationale": request.POST.get("rationale", ""),
         "rationale_length": RATIONALE_LENGTH,
         "standing": standing,
+        "crowd": crowd_section(request, viewer, question),
     }
     if viewer.entry:
         rows = question.forecasts.filter(participant=viewer.entry).select_related("rationale")

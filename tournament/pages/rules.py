@@ -7,6 +7,7 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from scoring.losses import LossFunction
+from scoring.models import Loss
 from scoring.verdicts import stored_findings
 from tournament.models import Tournament
 from tournament.visibility import SMALLEST_LIVE_CROWD, viewer_of
@@ -26,12 +27,16 @@ def rules_page(request: HttpRequest, slug: str) -> HttpResponse:
         "organisers": viewer.tournament.organisers.order_by("pk"),
         "smallest_crowd": SMALLEST_LIVE_CROWD,
     }
-    return render(request, "tournament/rules.html", context | loss_notes(viewer.tournament))
+    return render(
+        request,
+        "tournament/rules.html",
+        context | loss_notes(viewer.tournament, viewer.tournament.board.loss),
+    )
 
 
-def loss_notes(tournament: Tournament) -> dict[str, Any]:
+def loss_notes(tournament: Tournament, loss: Loss) -> dict[str, Any]:
     """What `loss_notes.html` has to say about the loss on this tournament's questions."""
-    loss, counts = tournament.board.loss, tournament.outcome_counts()
+    counts = tournament.outcome_counts()
     findings = stored_findings(loss.function)
     used = [findings[count] for count in counts or {loss.outcome_count} if count in findings]
     return {

@@ -16,4 +16,5 @@ tournament_pages = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("t/<slug:slug>/", include(tournament_pages)),
+    path("", include("tournament.pages.insight_urls")),
 ]
