@@ -32,6 +32,7 @@ def answer_page(request: HttpRequest, slug: str) -> HttpResponse:
         messages.success(request, ngettext("%d forecast saved.", "%d forecasts saved.", count) % count)
     if saved.errors:
         refused = {key: texts for key, texts in typed.items() if key in saved.errors}
+        viewer = viewer_of(request.user, slug)  # What was saved may have just made their entry.
         return saved.refusal(_render(request, viewer, refused, saved.errors))
     if not saved.stored:
         messages.info(request, _("You changed no forecast, so there was nothing to save."))

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from tournament.pages import answer, board, home, overview, question, rules
+from tournament.pages import answer, board, downloads, home, overview, question, rules
 
 tournament_pages = [
     path("", overview.overview, name="tournament"),
@@ -17,4 +17,5 @@ urlpatterns = [
     path("", home.home, name="home"),
     path("t/<slug:slug>/", include(tournament_pages)),
     path("", include("tournament.pages.insight_urls")),
+    *downloads.urlpatterns,
 ]
