@@ -180,3 +180,8 @@ def test_queries_do_not_grow_with_the_people_in_a_batch(load):
             load(slug=f"of-{people}", questions=QUESTIONS, forecasts=f"Name,1\n{rows}")
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_a_match_by_number_alone_is_pointed_out(load):
+    printed = load(questions=QUESTIONS, forecasts="Name,1. Will it snow?\nAnn,70\n")
+    assert "“1. Will it snow?” as “Will it rain?”" in printed

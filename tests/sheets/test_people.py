@@ -59,3 +59,11 @@ def test_a_renamed_entry_is_found_again(load):
     save_participant(Participant.objects.get().named("Owl"))
     load(forecasts="Name,1\nAnn,70\n")
     assert chances() == [("Owl", 0.7)]
+
+
+def test_a_forms_longer_ways_of_asking_are_recognised(load):
+    load(
+        questions=QUESTIONS,
+        forecasts="Please type your full name,Your e-mail (for prizes),1\nAnn,a@x.org,70\n",
+    )
+    assert entries() == [("Ann", "a@x.org")]

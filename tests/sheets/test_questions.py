@@ -71,6 +71,7 @@ def test_every_fault_is_named_at_once(refusal):
         "A,Again?,,,,,,,": "Row 2 has the same key",
         "g,,,,,,,,": "needs its text",
         "h,H?,,,,,,,averaged": "needs both",
+        "k,K?,,,,#REF!,,,": "has an error",
         "i/j,I?,,,,,,,": "slash",
     }
     lines = refusal(
@@ -85,3 +86,8 @@ def test_every_fault_is_named_at_once(refusal):
 )
 def test_a_bad_option_is_refused(refusal, flag, cause):
     assert cause in refusal(flag, questions=QUESTIONS)
+
+
+def test_a_key_saved_as_a_decimal_is_its_whole_number(load):
+    load(questions="key,question,outcome,timing\n1.0,Rain?,1.0,Final.\n")
+    assert (Question.objects.get().key, Question.objects.get().outcome) == ("1", "Yes")

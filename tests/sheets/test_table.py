@@ -122,3 +122,12 @@ def test_a_formula_is_written_as_text():
     assert write_table([["=SUM(A1)", -0.5]], "csv").decode("utf-8-sig") == "'=SUM(A1),-0.5\n"
     with zipfile.ZipFile(BytesIO(write_table([["=SUM(A1)"]], "xlsx"))) as archive:
         assert b"<f>" not in archive.read("xl/worksheets/sheet1.xml")
+
+
+def test_utf_8_is_never_taken_for_windows_1252():
+    assert cells("Name\n€uro\n€uro\n€uro\n".encode())[1] == ["€uro"]
+
+
+def test_apostrophes_and_commas_in_headers_do_not_hide_semicolons():
+    text = "Q0;\"Rain, snow; or hail?\";It's 3;It's 4\n70;0.73;0.64;0.24\n0.29;;;\n"
+    assert cells(text.encode())[0] == ["Q0", "Rain, snow; or hail?", "It's 3", "It's 4"]

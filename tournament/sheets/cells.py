@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from tournament.text import fold
 
-BLANK = re.compile(r"|n/?a|n\.a\.|[-–—]|#(n/a|[a-z/0_]+[!?]|getting_data)|err:\d+")
+ERROR = re.compile(r"#(n/a|[a-z/0_]+[!?]|getting_data)|err:\d+")
+BLANK = re.compile(rf"|n/?a|n\.a\.|[-–—]|{ERROR.pattern}")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
 
 
@@ -43,9 +44,14 @@ def read_chance(text: str) -> Chance | None:
     return None if number is None else Chance(number, bare != text)
 
 
+def whole(text: str) -> str:
+    """12 for the 12.0 that some programs write."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", text)
+
+
 def squash(text: str) -> str:
     """The form in which headers, keys and labels match: any case, any spacing, 12.0 as 12."""
-    return re.sub(r"^(\d+)\.0+$", r"\1", fold(text).replace(" ", "").replace("’", "'"))
+    return whole(fold(text).replace(" ", "").replace("’", "'").removesuffix("."))
 
 
 def find_label(text: str, labels: tuple[str, ...], binary: bool) -> int | None:

@@ -39,12 +39,19 @@ class Checker:
         nothing = [np.nan] * len(grid.columns)
         found = np.array([nothing if isinstance(each, str) else each for each in verdicts])
         found = found.reshape(-1, len(nothing))[kinds[~is_refused]]
-        if not grid.target.binary:
-            has_gap = (grid.codes[~is_refused] == BLANK).any(axis=1) & ~np.isnan(found[:, 0])
-            self.counts["gaps"] += int(has_gap.sum())
+        blanks = grid.codes[~is_refused][~np.isnan(found[:, 0])] == BLANK
+        if grid.target.binary:
+            self.counts["noes"] += int(blanks[:, 1].sum())
+        else:
+            self.counts["gaps"] += int(blanks.any(axis=1).sum())
         return grid.rows[~is_refused], found
 
     def add_notes(self) -> None:
+        if noes := self.counts["noes"]:
+            self.report.notes.append(
+                f"{counted(noes, 'forecast')} gave only the chance of No. If the outcome column "
+                "says what happened, and not what was forecast, ignore that column."
+            )
         if gaps := self.counts["gaps"]:
             self.report.notes.append(
                 f"{counted(gaps, 'forecast')} left an outcome empty, which is read as 0."

@@ -16,6 +16,7 @@ IGNORE = "ignore"
 class Field:
     meaning: str
     headers: str  # The usual ones, best first.
+    phrase: str = ""  # A pattern for a form's longer ways of asking, as `plain` leaves them.
 
 
 QUESTION_FIELDS = {
@@ -35,7 +36,9 @@ PERSON_FIELDS = {
         "Public name",
         "public name, display name, nickname, participant, participant name, forecaster, forecaster name, "
         "name, your name, what is your name, what's your name, username, user, player, respondent, student, "
-        "student name, full name, your full name, model, participant id, forecaster id, user id, person",
+        "student name, full name, your full name, model, participant id, forecaster id, user id, person, "
+        "nom, nombre, nome, naam, navn, namn",
+        "^(?!.*mail).*your(full|display|nick|user)?name",
     ),
     "first_name": Field("First name", "first name, given name, forename"),
     "last_name": Field("Last name", "last name, family name, surname"),
@@ -43,6 +46,7 @@ PERSON_FIELDS = {
     "email": Field(
         "E-mail (organisers only)",
         "email, email address, your email, your email address, what is your email address, mail, username",
+        "youre?mail|^e?mailadres|^adresseemail|correoelectr",
     ),
     "student_id": Field("Student ID (organisers only)", "student id, student number, student no"),
     "group": Field("Group", "group, team, section, class, group name, team name"),
@@ -118,10 +122,13 @@ def assign_fields(
     free = {place: header for place, header in free.items() if place not in chosen and place not in taken}
     for name, field in fields.items():
         usual = [plain(header) for header in field.headers.split(",")]
-        found = [place for place, header in free.items() if header in usual]
-        if found and name not in places:
-            rank = {place: (_says_nothing(table.columns[place]), usual.index(free[place])) for place in found}
-            places[name] = min(found, key=rank.__getitem__)
+        ranks = {
+            place: (_says_nothing(table.columns[place]), [*usual, header].index(header))
+            for place, header in free.items()
+            if header in usual or (field.phrase and re.search(field.phrase, header))
+        }
+        if ranks and name not in places:
+            places[name] = min(ranks, key=ranks.__getitem__)
             del free[places[name]]
     return places
 

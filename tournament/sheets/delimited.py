@@ -25,22 +25,33 @@ OTHER_KINDS = {
 
 
 def read_rows(data: bytes, name: str) -> Iterator[list[str]]:
-    import clevercsv
-    from charset_normalizer import from_bytes
-
-    kind = next((kind for start, kind in OTHER_KINDS.items() if data[:100].lstrip().startswith(start)), None)
-    # Tables are mostly digits and punctuation, which the default threshold can take for noise.
-    match = None if kind else from_bytes(data, cp_isolation=ENCODINGS, threshold=10).best()
-    if match is None:
-        raise _wrong_kind(name, kind or "not text")
-    text = TextIOWrapper(BytesIO(data), "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
-    del match  # It holds a decoded copy of the file.
+    for start, kind in OTHER_KINDS.items():
+        if data[:100].lstrip().startswith(start):
+            raise _wrong_kind(name, kind)
+    text = TextIOWrapper(BytesIO(data), _encoding(data))
     sample = "".join(islice(filter(str.strip, text), 50))[:20_000]
     if sample.count("\0") * 300 > len(sample) + 1000 or "\0" in sample[:4]:
         raise _wrong_kind(name, "not text in UTF-8, UTF-16 or Windows-1252")
-    dialect = clevercsv.Detector().detect(sample.replace("\0", ""), delimiters=",;\t")
     text.seek(0)
-    return _rows(text, (dialect and dialect.delimiter) or ",", name)
+    return _rows(text, _delimiter(sample.replace("\0", "")), name)
+
+
+def _encoding(data: bytes) -> str:
+    from charset_normalizer import from_bytes
+
+    # The first that fits, not the likeliest: judged as prose, a table in UTF-8 can pass for Windows-1252.
+    fitting = {match.encoding for match in from_bytes(data, cp_isolation=ENCODINGS, threshold=10)}
+    return min(fitting, key=ENCODINGS.index, default="latin_1").replace("utf_8", "utf_8_sig")
+
+
+def _delimiter(sample: str) -> str:
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
+    # Only these three: left to itself, the detector takes apostrophes for quotation marks.
+    dialects = [SimpleDialect(delimiter, '"', "") for delimiter in ",;\t"]
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
 
 
 def _rows(text: TextIOWrapper, delimiter: str, name: str) -> Iterator[list[str]]:

@@ -61,6 +61,8 @@ def read_forecasts(
     if not batches and report.allows(skip_invalid=False):
         report.error(table, "There is not one forecast in it. Check that it is the right file.")
     checker.add_notes()
+    if not any(name in layout.fields for name in IDENTIFYING):
+        report.notes.append("No column gives a name or an address, so each row is a participant of its own.")
     if odd := [f"“{person.name}”" for person in people[-3:] if fold(person.name).rstrip(":") in STATISTICS]:
         report.notes.append(f"Read as a participant: {some(odd)}. If that row is a summary, delete it.")
     return Responses(people, batches)

@@ -22,7 +22,7 @@ from tournament.sheets.columns import (
 from tournament.sheets.headers import Finder, split_number, split_outcome
 from tournament.sheets.options import Options
 from tournament.sheets.questions import QuestionRow
-from tournament.sheets.report import Report
+from tournament.sheets.report import Report, shorten, some
 from tournament.sheets.table import Column, Table
 
 # Columns of small numbers that forms and people add, and that are not questions.
@@ -76,7 +76,20 @@ def _wide(
     slots = wide.match_columns(table, finder, free, slots)
     places = assign_fields(table, PERSON_FIELDS, chosen, taken=slots)
     free -= {*slots, *places.values()}
-    return places, wide.match_columns(table, finder, free, slots, loosely=True)
+    matched = wide.match_columns(table, finder, free, slots, loosely=True)
+    titles = {
+        split_outcome(table.columns[place].header)[0]: matched[place].target
+        for place in sorted(free & {*matched})
+    }
+    if unlike := [
+        f"“{shorten(title, 40)}” as “{shorten(target.text, 40)}”"
+        for title, target in titles.items()
+        if " " in title
+    ]:
+        report.notes.append(
+            f"Matched by number or key although worded differently, so check: {some(unlike)}."
+        )
+    return places, matched
 
 
 def propose_questions(table: Table, layout: Layout, finder: Finder) -> list[QuestionRow]:

@@ -9,7 +9,7 @@ from typing import Any
 from scoring.timeline import NO_TIME
 from tournament.clock import from_micros
 from tournament.sheets import times
-from tournament.sheets.cells import is_blank, read_number, squash
+from tournament.sheets.cells import ERROR, is_blank, read_number, squash, whole
 from tournament.sheets.columns import (
     QUESTION_FIELDS,
     assign_fields,
@@ -94,7 +94,7 @@ def _keys(table: Table, columns: dict[str, Column], known: Finder, report: Repor
 
 def _given_key(text: str, known: Finder) -> str:
     target = known.keys.get(text) or known.keys.get(squash(text))
-    return target.key if target else tidy(text)
+    return target.key if target else whole(tidy(text))
 
 
 def _implied_key(text: str, row: int, known: Finder) -> str:
@@ -110,8 +110,14 @@ def _cells(table: Table, columns: dict[str, Column], row: int, report: Report) -
     readers = {"question": tidy, "outcomes": _labels, "timing": _timing, "weight": _weight}
     given: dict[str, Any] = {}
     for name, column in columns.items():
+        if name in ("weight", "opens", "closes") and ERROR.fullmatch(fold(column[row])):
+            report.error(
+                table, "The spreadsheet has an error here. Correct it, or empty the cell.", row, column
+            )
         # NA may be the label of what happened, so only the question's outcomes can tell.
-        if name not in (*DATES, "key") and (column[row] if name == "outcome" else not is_blank(column[row])):
+        elif name not in (*DATES, "key") and (
+            column[row] if name == "outcome" else not is_blank(column[row])
+        ):
             try:
                 given[name] = readers.get(name, str)(column[row])
             except ValueError as error:
@@ -129,9 +135,9 @@ def _labels(text: str) -> list[str]:
 
 
 def _timing(text: str) -> str:
-    if fold(text) not in TIMINGS:
+    if squash(text) not in TIMINGS:
         raise ValueError("The timing must be “final” or “averaged”.")
-    return TIMINGS[fold(text)]
+    return TIMINGS[squash(text)]
 
 
 def _weight(text: str) -> float:
