@@ -1,11 +1,11 @@
 """What a viewer has answered, and what is left."""
 
 from collections.abc import Collection
+from math import isnan
 
-from django.db.models import Exists, OuterRef
+from django.db.models import OuterRef, Subquery
 
 from tournament.models import Forecast, Question, State
-from tournament.models.questions import QuestionQuerySet
 from tournament.visibility import Viewer
 
 
@@ -15,11 +15,10 @@ def standing_forecasts(viewer: Viewer, questions: Collection[Question]) -> dict[
     return {pk: forecast for pk, forecast in newest.items() if not forecast.withdrawn}
 
 
-def unanswered(viewer: Viewer) -> QuestionQuerySet:
-    """The open questions on which the viewer has never forecast."""
-    questions = viewer.questions().in_state(State.OPEN)
-    if not viewer.entry:
-        return questions
-    return questions.exclude(
-        Exists(Forecast.objects.filter(question=OuterRef("pk"), participant=viewer.entry))
+def unanswered_keys(viewer: Viewer) -> list[str]:
+    """The open questions on which the viewer has no standing forecast."""
+    own = Forecast.objects.filter(question=OuterRef("pk"), participant=viewer.entry).order_by("-at", "-pk")
+    rows = (
+        viewer.questions().in_state(State.OPEN).values_list("key", Subquery(own.values("probabilities")[:1]))
     )
+    return [key for key, newest in rows if newest is None or isnan(newest[0])]

@@ -16,7 +16,7 @@ from tournament.models import Forecast, Question, State
 from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
-from tournament.pages.progress import unanswered
+from tournament.pages.progress import unanswered_keys
 from tournament.probabilities import parse_percentage, percent
 from tournament.visibility import Viewer, viewer_of
 
@@ -97,7 +97,8 @@ def _render(
         rows = question.forecasts.filter(participant=viewer.entry).select_related("rationale")
         history = Paginator(rows.order_by("-at", "-pk"), HISTORY_PER_PAGE)
         context["history"] = history.get_page(request.GET.get("history"))
-        context["next_question"] = unanswered(viewer).exclude(pk=question.pk).first()
+    if standing and is_open:
+        context["next_key"] = next(iter(unanswered_keys(viewer)), None)
     return render(request, "tournament/question.html", context)
 
 
