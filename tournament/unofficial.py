@@ -8,6 +8,7 @@ from scoring.losses import LossError
 from scoring.models import Loss
 from scoring.timeline import Rules
 from scoring.verdicts import require_usable, stored_findings
+from tournament.checking import READY_SLOTS, findings_in_turn
 from tournament.leaderboard import Leaderboard, leaderboard_under
 from tournament.models import State, Tournament, Visibility
 
@@ -28,7 +29,9 @@ def unofficial_board(tournament: Tournament, loss_name: str) -> tuple[Loss, Lead
     loss = next((loss for loss in other_losses(tournament) if loss.name == loss_name), None)
     if loss is None:
         raise Http404
-    require_usable(loss.function, _outcome_counts(tournament))
+    counts = _outcome_counts(tournament)
+    findings_in_turn(loss.function, counts, READY_SLOTS)
+    require_usable(loss.function, counts)
     official = tournament.board.rules
     try:
         return loss, leaderboard_under(tournament, Rules(loss.function, official.skips, official.coverage))

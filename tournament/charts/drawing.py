@@ -56,9 +56,12 @@ class Dots(leather.Dots):  # type: ignore[misc]
 
     def to_svg(self, *arguments: Any) -> Element:
         group: Element = super().to_svg(*arguments)
-        if self.series.mark == Mark.RING:
-            for dot in group:
-                dot.attrib |= {"r": "9", "fill": "none", "stroke": self.series.colour, "stroke-width": "2.5"}
+        for dot in group:
+            if self.series.mark == Mark.RING:
+                dot.attrib |= {"r": "10", "fill": "none", "stroke": self.series.colour, "stroke-width": "2.5"}
+            elif self.series.mark == Mark.SQUARE:
+                dot.tag = "path"
+                dot.set("d", f"M{dot.get('cx')} {dot.get('cy')}m-5-5h10v10h-10z")
         for dot, count in zip([*group], self.series.counts, strict=False):
             radius = 3 + 6 * (count / max(self.series.counts)) ** 0.5
             dot.set("r", f"{radius:.1f}")

@@ -24,6 +24,7 @@ class Mark(StrEnum):
     LINE = "line"
     DOT = "dot"
     RING = "ring"
+    SQUARE = "square"
     BAR = "bar"
 
 

@@ -2,9 +2,11 @@
 
 from django.urls import path
 
-from tournament.pages import crowd, groups, participant
+from tournament.pages import crowd, groups, losses, participant
 
 urlpatterns = [
+    path("losses/", losses.losses, name="losses"),
+    path("losses/plot.svg", losses.loss_chart, name="loss_chart"),
     path("t/<slug:slug>/groups/", groups.groups, name="groups"),
     path("t/<slug:slug>/p/<int:pk>/", participant.participant, name="participant"),
     path(
