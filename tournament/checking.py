@@ -1,4 +1,4 @@
-"""Propriety checks that a reader sets off. Each takes a process, so the whole site runs only a few at once."""
+"""Propriety checks that a reader sets off. Each takes a process, so the site runs only a few at once."""
 
 import time
 from collections.abc import Collection

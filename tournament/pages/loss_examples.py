@@ -29,7 +29,7 @@ EXAMPLES = {
         "70",
         "40",
         _(
-            "Weigh each outcome's loss by how likely you believe it is: L(p,q) = p × S(q,1) + (1 − p) × S(q,0). "
+            "Weigh each outcome's loss by its believed chance: L(p,q) = p × S(q,1) + (1 − p) × S(q,0). "
             "Here that is 0.7 × 0.36 + 0.3 × 0.16 = 0.30. The honest report expects only 0.21."
         ),
     ),
@@ -69,7 +69,7 @@ EXAMPLES = {
         "70",
         "100",
         _(
-            "If Yes happens, claiming 100% beats honesty, 0 to 0.09. But if No happens it costs 1 instead of 0.49. "
+            "If Yes happens, claiming 100% beats honesty, 0 to 0.09. If No happens, it loses, 1 to 0.49. "
             "Only the average over both outcomes shows which report is better."
         ),
     ),
@@ -89,8 +89,8 @@ EXAMPLES = {
         "",
         "",
         _(
-            "With one outcome, 100% is the only report. Strict propriety asks that every other report do worse, "
-            "and there are none, so even this constant loss passes. With two outcomes it is merely proper."
+            "With one outcome, 100% is the only report. Strictness asks that every other report do worse, "
+            "and there are none, so even this constant loss passes. With two outcomes it is only proper."
         ),
         outcomes=1,
     ),
