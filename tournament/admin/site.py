@@ -1,13 +1,21 @@
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any
 
 from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import include, path
 
 
 class CandorAdminSite(admin.AdminSite):
     def get_urls(self) -> list[Any]:
-        names = [f"tournament.admin.{name}" for name in ("imports", "roster")]
-        return [
-            url for name in names if find_spec(name) for url in import_module(name).urls
-        ] + super().get_urls()
+        """None of the stock site's own views: its password forms and look-ups would go round our rules."""
+        models = [
+            path(f"{model._meta.app_label}/{model._meta.model_name}/", include(model_admin.urls))
+            for model, model_admin in self._registry.items()
+        ]
+        # Imported late, as those views are wrapped by this site.
+        return [*import_module("tournament.admin.urls").urls, *models]
+
+    def each_context(self, request: HttpRequest) -> dict[str, Any]:
+        """The pages have their own navigation, and no use for the list of apps."""
+        return {}

@@ -1,0 +1,98 @@
+"""What every admin form shares."""
+
+from collections.abc import Callable
+from itertools import count
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.utils.html import format_html
+from django.utils.text import slugify
+
+
+class BoundField(forms.BoundField):
+    def first_shown(self) -> Any:
+        """The value that the form first came with, however often it has been sent back since."""
+        return self.form.data.get(self.html_initial_name, self.initial)
+
+
+class Form(forms.Form):
+    """The fields named in `folded` wait behind "More options"."""
+
+    bound_field_class = BoundField
+    folded: list[str] = []
+
+    def shown_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name not in self.folded]
+
+    def folded_fields(self) -> list[forms.BoundField]:
+        return [field for field in self.visible_fields() if field.name in self.folded]
+
+    def needs_unfolding(self) -> bool:
+        return self.is_bound and any(name in self.errors or name in self.changed_data for name in self.folded)
+
+
+class EditForm(Form):
+    """Sets on `instance` only what its user changed, so a form left open undoes nobody else's work.
+
+    It checks no rule: the action that stores the instance does.
+    """
+
+    def __init__(self, data: QueryDict | None, instance: Any) -> None:
+        initial = {name: getattr(instance, name) for name in self.base_fields if hasattr(instance, name)}
+        super().__init__(data, initial=initial)
+        self.instance = instance
+        for name, field in self.fields.items():
+            field.show_hidden_initial = bool(instance.pk) and (data is None or f"initial-{name}" in data)
+
+    def clean(self) -> dict[str, Any]:
+        for name in self.fields:
+            if self.instance.pk and name not in self.changed_data:
+                self.errors.pop(name, None)
+            elif name in self.cleaned_data and name in self.initial:
+                setattr(self.instance, name, self.cleaned_data[name])
+        return self.cleaned_data
+
+
+def field_of(model: Any, name: str, **options: Any) -> Any:
+    """The form field that a model's field implies."""
+    return model._meta.get_field(name).formfield(**options)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def succeeds(form: forms.BaseForm, action: Callable[[], object]) -> bool:
+    """Run `action` if the form is valid. A refusal becomes the form's errors."""
+    if not form.is_valid():
+        return False
+    try:
+        action()
+    except ValidationError as refusal:
+        by_field = refusal.message_dict if hasattr(refusal, "error_dict") else {"": refusal.messages}
+        for name, problems in by_field.items():
+            form.add_error(name if name in form.fields else None, ValidationError(problems))
+        return False
+    return True
+
+
+def form_page(
+    request: HttpRequest, form: forms.BaseForm, template: str = "admin/form.html", **context: Any
+) -> HttpResponse:
+    """The template takes `title` and `button`, and optionally `tournament`, `lede`, `warning`, `danger` and `back`."""
+    return render(request, template, {"form": form, **context})
+
+
+def explained(label: object, explanation: object) -> str:
+    """A radio button's label, with a sentence under it."""
+    return format_html('{} <span class="helptext">{}</span>', label, explanation)
+
+
+def free_slug(text: str, fallback: str, taken: Callable[[str], bool]) -> str:
+    """The first words of `text`, fit for an address, and numbered if need be."""
+    words = slugify(text)
+    stem = (words if len(words) <= 32 else words[:33].rpartition("-")[0]) or fallback
+    return next(slug for n in count(1) if not taken(slug := stem if n == 1 else f"{stem}-{n}"))

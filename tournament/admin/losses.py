@@ -1,0 +1,111 @@
+"""Typing a loss of one's own."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import admin, messages
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from scoring.models import Loss
+from tournament.actions.losses import is_frozen, save_loss
+from tournament.admin.access import actor, chosen_tournament
+from tournament.admin.base import CandorAdmin, badge, is_id
+from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
+from tournament.limits import seconds_to_wait
+from tournament.visibility import offered_losses
+
+CHECKS_PER_MINUTE = 20
+COPIED = ["description", "formula", "binary", "floor", "outcome_count"]
+
+
+class LossForm(EditForm):
+    name = field_of(Loss, "name", help_text=_("Letters, digits and hyphens, such as my-brier."))
+    formula = field_of(
+        Loss,
+        "formula",
+        help_text=_(
+            "q is the list of reported probabilities, y the outcome's number, and o is 1 for it and else 0."
+        ),
+        widget=forms.TextInput(attrs={"class": "mono wide", "spellcheck": "false", "autocapitalize": "none"}),
+    )
+    binary = field_of(
+        Loss, "binary", help_text=_("q is the chance of Yes and y is 0 or 1. For Yes-or-No questions only.")
+    )
+    floor = field_of(
+        Loss,
+        "floor",
+        help_text=_("The lowest probability that anyone may report. A logarithm needs one, such as 0.001."),
+        widget=forms.TextInput(attrs={"inputmode": "decimal"}),
+    )
+    outcome_count = field_of(
+        Loss, "outcome_count", help_text=_("It is checked again for every question that uses it.")
+    )
+    description = field_of(Loss, "description", widget=forms.TextInput(attrs={"class": "wide"}))
+
+    def __init__(self, data: QueryDict | None, loss: Loss) -> None:
+        super().__init__(data, loss)
+        self.initial["floor"] = f"{loss.floor.normalize():f}"
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    pk = request.GET.get("copy", "")
+    source = offered_losses(actor(request)).filter(pk=pk).values(*COPIED).first() if is_id(pk) else None
+    return _edit(request, Loss(author=actor(request), **source or {}), _("New loss"))
+
+
+def change(request: HttpRequest, loss: Loss) -> HttpResponse:
+    return _edit(request, loss, loss.name)
+
+
+def _edit(request: HttpRequest, loss: Loss, title: object) -> HttpResponse:
+    tournament, form = chosen_tournament(request), LossForm(posted(request), loss)
+
+    def save() -> None:
+        if seconds_to_wait("check-loss", request.user.pk, CHECKS_PER_MINUTE):
+            raise ValidationError(_("That was a lot of checks. Please wait a minute."))
+        save_loss(loss)
+
+    if succeeds(form, save):
+        messages.success(request, _("%s is proved proper, and saved.") % loss.name)
+        if tournament:
+            return redirect(reverse("admin:rules", args=[tournament.slug], query={"loss": loss.name}))
+        return redirect("admin:scoring_loss_change", loss.pk)
+    return form_page(
+        request,
+        form,
+        "admin/loss.html",
+        tournament=tournament,
+        loss=loss,
+        frozen=is_frozen(loss),
+        title=title,
+        button=_("Save"),
+    )
+
+
+@admin.register(Loss)
+class LossAdmin(CandorAdmin):
+    pages = {"add": add, "change": change}
+    actions = None
+    list_display = ["name", "written", "description", "kind"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Loss]:
+        return offered_losses(actor(request))
+
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {
+            "lede": _("A loss scores a forecast. Only one that is proved to reward honesty can be saved.")
+        }
+
+    @admin.display(description=_("formula"))
+    def written(self, loss: Loss) -> str:
+        return format_html("<code>{}</code>", loss.formula)
+
+    @admin.display(description=_("kind"))
+    def kind(self, loss: Loss) -> str:
+        return badge(_("Built in")) if loss.built_in else badge(_("Typed"), "info")

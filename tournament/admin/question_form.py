@@ -1,0 +1,173 @@
+"""Asking, changing and deleting one question."""
+
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.utils.html import format_html
+from django.utils.translation import gettext_lazy as _
+
+from tournament.actions.questions import delete_question, save_question
+from tournament.admin.access import actor, tournaments_in_view
+from tournament.admin.base import link, list_url, page_url
+from tournament.admin.forms import EditForm, Form, explained, field_of, form_page, free_slug, posted, succeeds
+from tournament.admin.times import LocalTimeField, use_zone
+from tournament.models import Question, Timing
+from tournament.models.questions import BINARY
+
+TIMING_NOTES = {
+    Timing.FINAL: _(
+        "For an outcome that nobody can know before the close, such as a match or an election. Not for"
+        " “will it happen by 31 December?”: there it would pay to hold 100% and switch at the last minute."
+    ),
+    Timing.AVERAGED: _(
+        "For an outcome that could come on any day, or to reward being right early. Every moment from the"
+        " opening to the close counts, so it needs a closing time."
+    ),
+}
+# Shown as fixed once there are forecasts. The action is what refuses a change.
+FIXED_BY_FORECASTS = ["timing", "opens", "draft"]
+
+
+def timing_choices() -> list[tuple[str, str]]:
+    return [(timing.value, explained(timing.label, note)) for timing, note in TIMING_NOTES.items()]
+
+
+class OutcomesField(forms.CharField):
+    widget = forms.Textarea(attrs={"rows": 3})
+
+    def prepare_value(self, value: Any) -> Any:
+        return ("" if value == BINARY else "\n".join(value)) if isinstance(value, list) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return self._lines(self.prepare_value(initial)) != self._lines(data)
+
+    def clean(self, value: Any) -> list[str]:
+        return self._lines(super().clean(value))
+
+    def _lines(self, text: str | None) -> list[str]:
+        return (text or "").strip().splitlines()
+
+
+class QuestionForm(EditForm):
+    text = field_of(Question, "text", widget=forms.TextInput(attrs={"class": "wide", "autocomplete": "off"}))
+    outcomes = OutcomesField(
+        label=_("Outcomes"), required=False, help_text=_("Leave empty for Yes or No. Otherwise, one a line.")
+    )
+    description = field_of(
+        Question,
+        "description",
+        help_text=_("Optional: background, and how you will decide the outcome. Markdown works."),
+        widget=forms.Textarea(attrs={"rows": 4}),
+    )
+    timing = forms.ChoiceField(
+        label=_("Which forecasts count?"),
+        choices=timing_choices,
+        widget=forms.RadioSelect,
+        help_text=_("This is fixed by the first forecast."),
+        error_messages={"required": _("Choose which forecasts count.")},
+    )
+    closes = LocalTimeField(
+        label=_("Closes"), required=False, help_text=_("Leave empty to keep it open until you close it.")
+    )
+    opens = LocalTimeField(
+        label=_("Opens"), required=False, help_text=_("Hidden until then. Leave empty to open it at once.")
+    )
+    weight = field_of(Question, "weight", help_text=_("A weight of 2 counts as much as two questions."))
+    key = field_of(
+        Question,
+        "key",
+        required=False,
+        help_text=_("Names it in addresses, spreadsheets and bots. Leave empty to have one made."),
+    )
+    draft = field_of(Question, "draft", label=_("Keep as a draft"))
+
+    def __init__(self, data: QueryDict | None, question: Question) -> None:
+        super().__init__(data, question)
+        use_zone(self, question.tournament.zone)
+        self.folded = [] if question.pk else ["opens", "weight", "key", "draft"]
+        if question.forecast_count or question.resolution_id:
+            self.fields["outcomes"].help_text = _("You can fix a typo, but not add, remove or reorder.")
+            self.fields["opens"].help_text = _("This is fixed by the first forecast.")
+            for name in FIXED_BY_FORECASTS:
+                self.fields[name].disabled = name not in self.data
+
+    def completed(self) -> Question:
+        """The question, with what may be left empty filled in."""
+        question: Question = self.instance
+        if question.timing == Timing.AVERAGED and not (question.opens or question.draft):
+            question.opens = timezone.now()
+        if not question.key:
+            others = question.tournament.questions.exclude(pk=question.pk)
+            # Most likely the form was sent twice.
+            if others.filter(text=question.text).exists():
+                raise ValidationError(
+                    {"text": _("You have asked this already. To ask it again, give it a key.")}
+                )
+            question.key = free_slug(question.text, "q", lambda key: others.filter(key__iexact=key).exists())
+        return question
+
+
+def add(request: HttpRequest) -> HttpResponse:
+    candidates = list(tournaments_in_view(request))
+    if len(candidates) != 1:
+        return render(request, "admin/question_where.html", {"tournaments": candidates})
+    [tournament] = candidates
+    form = QuestionForm(posted(request), Question(tournament=tournament))
+    if succeeds(form, lambda: save_question(form.completed(), actor(request))):
+        _announce(request, form.instance)
+        if "_addanother" in request.POST:
+            return redirect(request.get_full_path())
+        return redirect("admin:hub", tournament.slug)
+    return form_page(
+        request,
+        form,
+        "admin/question_add.html",
+        tournament=tournament,
+        title=_("New question"),
+        button=_("Add question"),
+    )
+
+
+def change(request: HttpRequest, question: Question) -> HttpResponse:
+    # A second instance, so that refused values do not reach the rest of the page.
+    form = QuestionForm(posted(request), question.tournament.questions.get(pk=question.pk))
+    if succeeds(form, lambda: save_question(form.completed(), actor(request))):
+        _announce(request, form.instance)
+        return redirect(list_url("question", tournament=question.tournament.slug))
+    return form_page(
+        request,
+        form,
+        "admin/question_change.html",
+        tournament=question.tournament,
+        question=question,
+        title=question.text,
+        button=_("Save"),
+    )
+
+
+def delete(request: HttpRequest, question: Question) -> HttpResponse:
+    form = Form(posted(request))
+    if succeeds(form, lambda: delete_question(question)):
+        messages.success(request, _("The question is deleted."))
+        return redirect(list_url("question", tournament=question.tournament.slug))
+    return form_page(
+        request,
+        form,
+        tournament=question.tournament,
+        title=_("Delete this question?"),
+        lede=question.text,
+        button=_("Delete"),
+        danger=True,
+        back=page_url(question, "change"),
+    )
+
+
+def _announce(request: HttpRequest, question: Question) -> None:
+    text = _("Saved: {question} ({state}).")
+    page = link(question.get_absolute_url(), question.text)
+    messages.success(request, format_html(str(text), question=page, state=question.state.label.lower()))

@@ -1,0 +1,61 @@
+"""Times as an organiser types them: on the tournament's clock."""
+
+from datetime import UTC, datetime
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext_lazy as _
+
+# Wide enough for any contest, and clear of the years in which converting between zones overflows.
+YEARS = range(1900, 3000)
+
+
+class LocalTimeField(forms.Field):
+    widget = forms.DateTimeInput(attrs={"type": "datetime-local", "max": f"{YEARS[-1]}-12-31T23:59"})
+    zone = ZoneInfo("UTC")
+
+    def prepare_value(self, value: Any) -> Any:
+        return f"{value.astimezone(self.zone):%Y-%m-%dT%H:%M}" if isinstance(value, datetime) else value
+
+    def to_python(self, value: Any) -> datetime | None:
+        if value in self.empty_values:
+            return None
+        try:
+            typed = datetime.fromisoformat(self.prepare_value(value).strip())
+        except ValueError:
+            raise ValidationError(_("Give a date and a time, such as 2030-03-31 18:00.")) from None
+        if typed.year not in YEARS:
+            raise ValidationError(_("The year must be from 1900 to 2999."))
+        return typed
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        # An initial value is either a stored instant or, from a hidden input, a time on the clock.
+        shown = initial.astimezone(self.zone) if initial and initial.tzinfo else initial
+        return super().has_changed(shown and shown.replace(second=0, microsecond=0, tzinfo=None), data)
+
+    def clean(self, value: Any) -> datetime | None:
+        typed: datetime | None = super().clean(value)
+        return typed if typed is None or typed.tzinfo else self._instant(typed)
+
+    def _instant(self, typed: datetime) -> datetime:
+        first, second = (typed.replace(tzinfo=self.zone, fold=fold).astimezone(UTC) for fold in (0, 1))
+        if first == second:
+            return first
+        message = (
+            _("%(time)s happens twice that day in %(zone)s, as the clocks go back. Choose another time.")
+            if first < second
+            else _(
+                "There is no %(time)s that day in %(zone)s, as the clocks go forward. Choose another time."
+            )
+        )
+        raise ValidationError(message % {"time": f"{typed:%H:%M}", "zone": self.zone.key})
+
+
+def use_zone(form: forms.BaseForm, zone: ZoneInfo) -> None:
+    """Read and show the form's times in `zone`, and name it beside each."""
+    for field in form.fields.values():
+        if isinstance(field, LocalTimeField):
+            field.zone = zone
+            field.label = _("%(label)s (%(zone)s time)") % {"label": field.label, "zone": zone.key}

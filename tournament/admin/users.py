@@ -1,0 +1,85 @@
+"""The site owner's view of accounts."""
+
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext_lazy as _
+
+from tournament.actions.rights import save_rights
+from tournament.admin.access import actor
+from tournament.admin.base import CandorAdmin, Choice, badge, list_url
+from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
+from tournament.models import User
+
+
+class RightsForm(EditForm):
+    creates_tournaments = field_of(
+        User, "creates_tournaments", help_text=_("They see only the tournaments that they organise.")
+    )
+    is_superuser = field_of(
+        User, "is_superuser", label=_("Site owner"), help_text=_("Manages every tournament and account.")
+    )
+    is_active = field_of(
+        User,
+        "is_active",
+        label=_("May sign in"),
+        help_text=_("Untick to suspend the account. Its forecasts stay."),
+    )
+
+
+def change(request: HttpRequest, user: User) -> HttpResponse:
+    form = RightsForm(posted(request), user)
+    if succeeds(form, lambda: save_rights(user, actor(request))):
+        messages.success(request, _("Saved: %s.") % user.username)
+        return redirect(list_url("user"))
+    return form_page(request, form, "admin/user.html", account=user, title=user.username, button=_("Save"))
+
+
+class RoleChoice(Choice):
+    title = _("Role")
+    parameter_name = "role"
+    FLAGS = {
+        "is_superuser": _("Site owner"),
+        "creates_tournaments": _("Creates tournaments"),
+        "is_staff": _("Organiser"),
+        "is_bot": _("Bot"),
+    }
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
+        return list(self.FLAGS.items())
+
+    def narrow(self, request: HttpRequest, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
+        return queryset.filter(**{value: True}) if value in self.FLAGS else queryset.none()
+
+
+@admin.register(User)
+class UserAdmin(CandorAdmin):
+    pages = {"change": change}
+    actions = None
+    list_display = ["username", "public_name", "email", "role"]
+    list_filter = [RoleChoice]
+    ordering = ["username"]
+    search_fields = ["username", "public_name", "email"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
+        return User.objects.all() if actor(request).is_superuser else User.objects.none()
+
+    def has_view_or_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return actor(request).is_superuser
+
+    def list_context(self, request: HttpRequest) -> dict[str, Any]:
+        return {
+            "title": _("Accounts"),
+            "lede": _("People sign up by themselves. Open an account to let it create tournaments."),
+        }
+
+    @admin.display(description=_("role"))
+    def role(self, user: User) -> str:
+        if not user.is_active:
+            return badge(_("Suspended"), "error")
+        return next(
+            (badge(label, "info") for flag, label in RoleChoice.FLAGS.items() if getattr(user, flag)), ""
+        )
