@@ -12,6 +12,9 @@ from tournament.visibility import Viewer
 def standing_forecasts(viewer: Viewer, questions: Collection[Question]) -> dict[int, Forecast]:
     """The viewer's newest forecast by question id, leaving out those withdrawn."""
     newest = Forecast.objects.newest(viewer.entry, questions) if viewer.entry else {}
+    for question in questions:
+        if question.pk in newest:
+            newest[question.pk].question = question  # So that asking whether it was late costs no query.
     return {pk: forecast for pk, forecast in newest.items() if not forecast.withdrawn}
 
 

@@ -16,6 +16,7 @@ from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.text import Truncator
 
+from scoring.uncertainty import Luck
 from tournament.models import Forecast, Question
 from tournament.text import tidy
 
@@ -60,11 +61,20 @@ def thousands(count: int) -> str:
 
 @register.filter
 def bar(probability: float) -> SafeString:
-    """A decorative bar. It is SVG because the content security policy forbids a style attribute."""
-    width = 0 if is_missing(probability) else probability * 100
-    return format_html(
-        '<svg class="bar" aria-hidden="true"><rect width="{}%" height="100%"/></svg>', f"{width:.1f}"
-    )
+    return _bar(0, 0 if is_missing(probability) else probability)
+
+
+@register.filter
+def rank_range(luck: Luck, entries: int) -> SafeString:
+    """Where an interval of ranks lies in the whole field. Even the narrowest stays visible."""
+    width = max((luck.high - luck.low + 1) / entries, 0.03)
+    return _bar(min((luck.low - 1) / entries, 1 - width), width)
+
+
+def _bar(start: float, width: float) -> SafeString:
+    """Decorative. It is SVG because the content security policy forbids a style attribute."""
+    rect = f'<rect x="{start:.1%}" width="{width:.1%}" height="100%"/>'
+    return SafeString(f'<svg class="bar" aria-hidden="true">{rect}</svg>')
 
 
 @register.filter
