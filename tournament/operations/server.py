@@ -61,6 +61,9 @@ def run(address: str, port: int, workers: int, when_ready: Callable[[], None]) -
 
 
 def worker() -> Reception:
+    if hasattr(signal, "pthread_sigmask"):
+        # The parent passes Ctrl-C on as SIGTERM. Sent both at once, granian's worker often notices neither.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     reception = Reception(get_wsgi_application())
     import_module(settings.ROOT_URLCONF)  # Now, rather than during the first request.
