@@ -165,8 +165,10 @@ def test_forecasts_for_an_open_question_leave_it_open(load, rain, ann):
     assert (rain.state, rain.forecast_count, rain.forecaster_count) == (State.OPEN, 2, 2)
 
 
-def test_too_many_forecasts_are_refused(db):
-    files = {"questions": File("q", QUESTIONS.encode()), "forecasts": File("f", WIDE.encode())}
+@pytest.mark.parametrize("forecasts", [WIDE, LONG], ids=["wide", "long"])
+def test_too_many_forecasts_are_refused(db, forecasts):
+    files = {"questions": File("q", QUESTIONS.encode()), "forecasts": File("f", forecasts.encode())}
+    assert Import("quiz", files, Options(), replace(UPLOAD, forecasts=4)).preview().errors == []
     [error] = Import("quiz", files, Options(), replace(UPLOAD, forecasts=3)).run(None).errors
     assert "limit of 3 forecasts" in error.message
     assert not Tournament.objects.exists()

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scoring.timeline import NO_TIME, Forecasts
 from tournament.clock import to_micros
 from tournament.sheets import long, wide
+from tournament.sheets.cells import is_blank
 from tournament.sheets.checking import Checker
 from tournament.sheets.grid import Grid, Values
 from tournament.sheets.headers import Finder, Target
@@ -18,7 +19,7 @@ from tournament.sheets.options import Options
 from tournament.sheets.people import IDENTIFYING, Person, read_people
 from tournament.sheets.report import Report, counted, some
 from tournament.sheets.scale import decide_scale
-from tournament.sheets.table import Indices, Table
+from tournament.sheets.table import Column, Indices, Table, distinct_rows
 from tournament.sheets.times import ADVICE, UNREADABLE, Times, read_times
 from tournament.text import fold
 
@@ -43,11 +44,11 @@ def read_forecasts(
 ) -> Responses:
     if not _is_usable(table, layout, report):
         return Responses()
+    limits.check_forecasts(table.name, _count(table, layout))
     people, who = read_people(layout.fields, len(table))
     values = Values()
     read = _read_long if layout.is_long else _read_wide
     grids, times = read(_Sheet(table, layout, finder, options, zone, people, who, values, report))
-    limits.check_forecasts(table.name, sum(len(grid.rows) for grid in grids))
     grids = [grid.only(times[grid.rows] != UNREADABLE) for grid in grids]
     scale = decide_scale(table, grids, values, who, options.scale, report)
     checker = Checker(table, values, scale, report)
@@ -83,6 +84,26 @@ def _is_usable(table: Table, layout: Layout, report: Report) -> bool:
     else:
         return True
     return False
+
+
+def _count(table: Table, layout: Layout) -> int:
+    """The forecasts in a file, before any cell is parsed, so that too many are refused at once."""
+    if layout.is_long:
+        rows = _filled(layout.fields["probability"])
+        telling = [
+            layout.fields[name] for name in (*IDENTIFYING, "question", "time") if name in layout.fields
+        ]
+        return len(distinct_rows((column.codes[rows] for column in telling), int(rows.sum()))[0])
+    answered: dict[Target, NDArray[np.bool_]] = {}
+    for place, slot in layout.slots.items():
+        answered[slot.target] = _filled(table.columns[place]) | answered.get(slot.target, False)
+    return sum(int(rows.sum()) for rows in answered.values())
+
+
+def _filled(column: Column) -> NDArray[np.bool_]:
+    return np.array([text[:1].isdigit() or not is_blank(text) for text in column.values], dtype=bool)[
+        column.codes
+    ]
 
 
 @dataclass
