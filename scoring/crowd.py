@@ -46,5 +46,6 @@ def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int | None,
     if len(moments) > MOST_MOMENTS:
         moments = np.append(np.linspace(0, moments[-1], MOST_MOMENTS)[:-1].astype(np.int64), moments[-1])
     segments = spells.edges.searchsorted(moments, side="right") - 1
-    means = spells.crowd(loss.prepare(spells.reports)[0])[segments]
+    # Rounded, or a running sum could turn a unanimous 0% into a speck above it.
+    means = spells.crowd(loss.prepare(spells.reports)[0])[segments].round(12)
     return Crowd(start + moments, means, spells.total()[segments].astype(np.int64))

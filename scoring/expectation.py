@@ -56,7 +56,7 @@ def sweep(loss: LossFunction, belief: Floats, report: Floats) -> Sweep:
     low, high = limits[step[moving] > 0].max(), limits[step[moving] < 0].min()
     marked = np.array([belief[outcome], report[outcome]]).round(12)
     chances = np.union1d(GRID.clip(low, high).round(12), marked)
-    reports = (belief + np.outer(chances - belief[outcome], step)).round(12).clip(floor, 1)
+    reports = (belief + np.outer(chances - belief[outcome], step)).clip(floor, 1).round(12)
     honest, compared = chances.searchsorted(marked).tolist()
     reports[compared], reports[honest] = report, belief
     return Sweep(outcome, reports, _losses(loss, reports), honest, compared)

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from scoring.calibration import BINS, bin_of
 from scoring.models import StoredScores
+from scoring.reports import normalised
 from scoring.timeline import Floats, Ints, QuestionScores
 from tournament.crowd import forecasts_key
 from tournament.models import Forecast, Participant, Question, Rationale, Tournament
@@ -48,8 +49,7 @@ class Answers:
 
     @cached_property
     def standing(self) -> Floats:
-        reports: Floats = self.reports[~np.isnan(self.reports[:, 0])]
-        return (reports / reports.sum(axis=1, keepdims=True)).round(14)
+        return normalised(self.reports[~np.isnan(self.reports[:, 0])]).T.round(14)
 
     @cached_property
     def quartiles(self) -> list[list[float]]:

@@ -140,7 +140,8 @@ def _loss_of(participant_id: int, scores: QuestionScores) -> float:
 
 def _running_mean(losses: Floats, weights: Floats) -> Floats:
     so_far = weights.cumsum()
-    return np.divide((weights * losses).cumsum(), so_far, out=np.full(len(losses), np.nan), where=so_far > 0)
+    means: Floats = (weights * losses).cumsum() / np.where(so_far > 0, so_far, np.nan)
+    return means
 
 
 def _scored(resolved: Resolved, participant_id: int) -> Scored:

@@ -39,7 +39,9 @@ def test_the_parts_add_up_to_the_weighted_brier_loss(cases):
     losses = [BUILT_INS["brier"].score([q], y)[0] for q, y in zip(reports, outcomes, strict=True)]
     split = calibrate(scored(reports, outcomes, weights)).split
     assert split.brier == pytest.approx(np.average(losses, weights=weights), abs=1e-12)
-    assert split.miscalibration - split.discrimination + split.uncertainty == pytest.approx(split.brier, abs=1e-15)
+    assert split.miscalibration - split.discrimination + split.uncertainty == pytest.approx(
+        split.brier, abs=1e-15
+    )
     assert min(split) > -1e-15
 
 

@@ -12,7 +12,9 @@ BRIER = BUILT_INS["brier"]
 
 
 def question(losses, weight=1.0, fill=0.25):
-    return QuestionScores(np.array([*losses], np.int64), np.array([*losses.values()]), weight, fill, 0.25, 0.2, 0)
+    return QuestionScores(
+        np.array([*losses], np.int64), np.array([*losses.values()]), weight, fill, 0.25, 0.2, 0
+    )
 
 
 def luck(scores, skips=Skips.UNIFORM):

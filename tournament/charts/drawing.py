@@ -12,19 +12,26 @@ from tournament.charts.plots import HEIGHT, WIDTH, Axis, Mark, Plot, Series
 # Inside an image, a media query measures the image. Margins leave room for the largest text.
 STYLE = """
 text { font: 11px Inter, system-ui, sans-serif; fill: #596366 }
+.dots text { stroke: #fff; stroke-width: 3px; paint-order: stroke }
 .tick line { stroke: #e2ded3 }
 .bottom .tick line { stroke-opacity: 0.45 }
 path { stroke-linejoin: round }
 @media (max-width: 560px) { text { font-size: 13px } }
 @media (max-width: 400px) { text { font-size: 17px } }
-@media (prefers-color-scheme: dark) { text { fill: #a3adae } .tick line { stroke: #2e3a3d } }
+@media (prefers-color-scheme: dark) {
+  text { fill: #a3adae }
+  .dots text { stroke: #1a2224 }
+  .tick line { stroke: #2e3a3d }
+}
 """
 theme.background_color = "none"
 theme.margin = 0.0
 theme.tick_font_char_width = 10
-theme.axis_title_gap = 12
+theme.tick_font_char_height = 4
+theme.tick_size = 6
+theme.axis_title_gap = 20
 theme.legend_font_char_height = theme.legend_gap = 0
-LEFT, TOP, RIGHT, BOTTOM = 4, 26, 32, 8
+TOP, RIGHT, BOTTOM = 26, 26, 8
 BAR_WIDTH = 32
 
 
@@ -81,9 +88,9 @@ def draw(plot: Plot) -> bytes:
     for series in (Series("", ((plot.x.low, plot.y.low),)), *plot.series):
         if any(y is not None for _, y in series.points):
             chart.add_series(*_layer(series))
-    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"{-LEFT} {-TOP} {WIDTH} {HEIGHT}")
+    svg = Element("svg", xmlns="http://www.w3.org/2000/svg", viewBox=f"0 {-TOP} {WIDTH} {HEIGHT}")
     SubElement(svg, "style").text = STYLE
-    svg.append(chart.to_svg_group(WIDTH - LEFT - RIGHT, HEIGHT - TOP - BOTTOM))
+    svg.append(chart.to_svg_group(WIDTH - RIGHT, HEIGHT - TOP - BOTTOM))
     return bytes(tostring(svg, "utf-8"))
 
 

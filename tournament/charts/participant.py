@@ -30,9 +30,7 @@ def mean_figure(record: Record) -> Figure | None:
                 Series("", points([len(record)], own[-1:]), mark=Mark.DOT),
             ),
         ),
-        alt=_(
-            "Line chart of mean loss after each resolution. It ends at %(own)s; the crowd's at %(crowd)s."
-        )
+        alt=_("Line chart of mean loss after each resolution. It ends at %(own)s; the crowd's at %(crowd)s.")
         % {"own": loss(own[-1]), "crowd": loss(crowd[-1])},
         caption=_("The mean after each resolution. Lower is better, and it settles as questions add up."),
         columns=[_("Questions resolved"), *names],
@@ -56,9 +54,7 @@ def reliability_figure(record: Record) -> Figure | None:
                 Series(_("Chances given, with their count"), dots, mark=Mark.DOT, counts=counts),
             ),
         ),
-        alt=_(
-            "Reliability diagram: chances given (%(count)s in all) against how often things happened."
-        )
+        alt=_("Reliability diagram: chances given (%(count)s in all) against how often things happened.")
         % {"count": thousands(sum(counts))},
         caption=_(
             "Things given 70% should happen about 70% of the time, which puts their dot on the diagonal. "

@@ -11,7 +11,7 @@ from tournament.answers import Answers, visible_answers
 from tournament.charts.question import crowd_figure, main_outcome, spread_figure
 from tournament.crowd import may_see_crowd, visible_crowd
 from tournament.models import Question
-from tournament.pages.images import svg_response
+from tournament.pages.images import image_policy, svg_response
 from tournament.pages.reports import in_brief
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, viewer_of
 
@@ -60,6 +60,7 @@ def _everyone(request: HttpRequest, viewer: Viewer, question: Question, answers:
 
 
 @require_safe
+@image_policy
 def crowd_chart(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
     viewer = viewer_of(request.user, slug)
     question = viewer.question(key)
@@ -69,6 +70,7 @@ def crowd_chart(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
 
 
 @require_safe
+@image_policy
 def spread_chart(request: HttpRequest, slug: str, key: str) -> HttpResponseBase:
     viewer = viewer_of(request.user, slug)
     question = viewer.question(key)

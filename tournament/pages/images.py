@@ -8,8 +8,10 @@ from django.utils.cache import get_conditional_response, patch_cache_control
 from tournament.caching import digest
 from tournament.charts.plots import Plot
 
+# For the views of charts. An image can load no stylesheet, so its own style is the one thing allowed.
+image_policy = csp({"default-src": [NONE], "style-src": [UNSAFE_INLINE], "frame-ancestors": [NONE]})
 
-@csp({"default-src": [NONE], "style-src": [UNSAFE_INLINE], "frame-ancestors": [NONE]})
+
 def svg_response(request: HttpRequest, plot: Plot | None) -> HttpResponse:
     """A browser may keep the image, but asks each time, so that who may see it is always checked."""
     from tournament.charts.drawing import draw

@@ -16,7 +16,7 @@ from scoring.verdicts import stored_findings
 from tournament.charts.expected_loss import signed_plot, verdict_context
 from tournament.checking import READY_SLOTS, TYPED_SLOTS, Busy, findings_in_turn
 from tournament.limits import seconds_to_wait
-from tournament.pages.images import svg_response
+from tournament.pages.images import image_policy, svg_response
 from tournament.pages.loss_examples import EXAMPLES
 from tournament.pages.loss_form import LossForm, fields_for
 from tournament.visibility import readable_losses
@@ -40,27 +40,22 @@ def losses(request: HttpRequest) -> HttpResponse:
         "starters": STARTERS,
         "examples": EXAMPLES,
     }
-    refused = None
     try:
         if form.is_valid():
             data = form.cleaned_data
             finding = _finding(request, data["loss"], data["outcomes"])
             context["verdict"] = verdict_context(data["loss"], finding, data["belief"], data["report"])
-    except Refused as refusal:
-        refused = refusal
+    except Refused as refused:
+        return _refuse(request, context, refused)
     except Busy as busy:
-        refused = Refused(503, busy.messages[0], retry_after=5)
+        return _refuse(request, context, Refused(503, busy.messages[0], retry_after=5))
     except ValidationError as error:
         form.add_error("formula", error)
-    response = render(
-        request, "losses.html", context | {"refused": refused}, status=refused and refused.status
-    )
-    if refused and refused.retry_after:
-        response["Retry-After"] = refused.retry_after
-    return response
+    return render(request, "losses.html", context)
 
 
 @require_safe
+@image_policy
 def loss_chart(request: HttpRequest) -> HttpResponseBase:
     return svg_response(request, signed_plot(request.GET.get("curve", "")))
 
@@ -99,3 +94,10 @@ def _is_readable(request: HttpRequest, loss: LossFunction) -> bool:
     return any(
         stored.function == loss for stored in readable_losses(request.user).filter(formula=loss.formula)
     )
+
+
+def _refuse(request: HttpRequest, context: dict[str, Any], refused: Refused) -> HttpResponse:
+    response = render(request, "losses.html", context | {"refused": refused}, status=refused.status)
+    if refused.retry_after:
+        response["Retry-After"] = refused.retry_after
+    return response
