@@ -9,6 +9,7 @@ from django.views.decorators.http import require_safe
 from scoring.losses import LossFunction
 from scoring.models import Loss
 from scoring.verdicts import stored_findings
+from tournament.caching import once
 from tournament.models import Tournament
 from tournament.visibility import SMALLEST_LIVE_CROWD, viewer_of
 
@@ -36,7 +37,7 @@ def rules_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 def loss_notes(tournament: Tournament, loss: Loss) -> dict[str, Any]:
     """What `loss_notes.html` has to say about the loss on this tournament's questions."""
-    counts = tournament.outcome_counts()
+    counts = once(("outcome counts", tournament.board.version), tournament.outcome_counts)
     findings = stored_findings(loss.function)
     used = [findings[count] for count in counts or {loss.outcome_count} if count in findings]
     return {
