@@ -1,9 +1,11 @@
+import re
 import socket
 from concurrent.futures import ThreadPoolExecutor
 from email import message_from_bytes, policy
 from threading import Barrier
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 
@@ -25,6 +27,21 @@ def at_once(*calls):
 
     with ThreadPoolExecutor(len(calls)) as pool:
         return list(pool.map(run, calls))
+
+
+def links_in(message):
+    return re.findall(r"http://\S+", message.get_content())
+
+
+@pytest.fixture
+def upload(client_of, organiser, tournament):
+    """Loads a roster as the organiser, and returns the page that follows."""
+
+    def uploaded(content, name="roster.csv", **fields):
+        file = SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
+        return client_of(organiser).post("/admin/t/spring/roster/", {"file": file, **fields}, follow=True)
+
+    return uploaded
 
 
 class Inbox(list):

@@ -7,6 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tests import make
+from tests.people.conftest import at_once
 from tournament.models import User
 
 pytestmark = pytest.mark.django_db
@@ -65,11 +66,19 @@ def test_either_the_username_or_the_address_signs_in(client):
     assert not signs_in("Ann", "wrong")
 
 
-def test_a_class_behind_one_address_signs_up_and_in_within_a_minute():
+def test_a_class_behind_one_address_signs_up_and_in_within_a_minute(client):
     with time_machine.travel(timezone.now(), tick=False):
-        for number in range(300):
-            assert sign_up(Client(), f"student{number}").status_code == 302
-            assert signs_in(f"student{number}")
+        for name in (f"student{number}" for number in range(300)):
+            assert sign_up(client, name).status_code == 302
+            client.cookies.clear()
+            assert client.post("/accounts/login/", {"login": name, "password": make.PASSWORD}).url == "/"
+            client.cookies.clear()
+    assert User.objects.count() == 300
+
+
+def test_a_sign_up_sent_twice_at_once_makes_one_account(transactional_db):
+    replies = at_once(*[lambda: sign_up(Client(), "Ann")] * 3)
+    assert sorted(reply.status_code for reply in replies) == [200, 200, 302]
 
 
 def test_guessing_one_password_is_stopped_from_any_address_and_spares_the_others(ann, bob):

@@ -29,7 +29,8 @@ class Letter:
 class Delivery:
     sent: int = 0
     refused: list[str] = field(default_factory=list)
-    failure: str = ""  # Why the batch stopped short.
+    failure: str = ""
+    unfinished: bool = True  # Whether a failure, or time, stopped the batch short.
 
 
 def site_url(request: HttpRequest) -> str:
@@ -55,7 +56,8 @@ def deliver(letters: Iterable[Letter], seconds: float = math.inf) -> Delivery:
                 letter.message.connection = connection
                 _send(letter, delivery)
                 if time.monotonic() > deadline:
-                    break
+                    return delivery
+            delivery.unfinished = False
     except OSError as error:
         delivery.failure = _("The mail server failed: %(error)s.") % {"error": error}
     return delivery

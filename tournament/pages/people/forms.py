@@ -7,6 +7,7 @@ from allauth.account import forms as allauth
 from allauth.account.adapter import get_adapter
 from allauth.socialaccount.forms import SignupForm as AllauthProviderSignupForm
 from django import forms
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -118,7 +119,7 @@ class ConfirmedForm(Form):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
-        if user.has_usable_password():
+        if user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY:
             self.fields["password"] = forms.CharField(
                 label=_("Your password"),
                 strip=False,

@@ -4,7 +4,7 @@ from allauth.account import views as allauth
 from allauth.socialaccount import views as provider
 from django.urls import path, re_path
 
-from tournament.pages.people import forms, owner, signin
+from tournament.pages.people import account, calendar, forms, invitations, owner, signin
 from tournament.pages.people.signin import needs_passwords
 
 new_password = allauth.PasswordResetFromKeyView.as_view(form_class=forms.NewPasswordForm)
@@ -37,5 +37,15 @@ urlpatterns = [
         provider.SignupView.as_view(form_class=forms.ProviderSignUpForm),
         name="socialaccount_signup",
     ),
+    path("account/", account.account, name="account"),
+    path("account/email/", account.email, name="account_email"),
+    path("account/tokens/", account.tokens, name="account_tokens"),
+    path("account/tokens/<int:token_id>/revoke/", account.revoke, name="account_revoke_token"),
+    path("account/data.json", account.download, name="account_download"),
+    path("account/delete/", account.delete, name="account_delete"),
+    path("unsubscribe/<str:token>/", account.unsubscribe, name="unsubscribe"),
+    path("join/<slug:token>/", invitations.join, name="join"),
+    path("invitation/<slug:token>/", invitations.claim, name="claim_entry"),
+    path("t/<slug:slug>/calendar.ics", calendar.calendar, name="calendar"),
     path("claim-site/<str:token>/", owner.claim, name="claim_site"),
 ]

@@ -1,0 +1,117 @@
+"""Against a real OpenID provider on loopback."""
+
+import runpy
+
+import pytest
+import requests
+from django.contrib.auth import get_user
+from django.core.exceptions import ImproperlyConfigured
+from django.test import Client
+
+from tests import make
+from tests.people.conftest import free_port
+from tournament.actions.owners import owner_claim_path
+from tournament.models import User
+from tournament.settings import accounts
+
+LOGIN = "/accounts/oidc/sso/login/"
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture(scope="module")
+def issuer():
+    with pytest.importorskip("oidc_provider_mock").run_server_in_thread() as server:
+        yield f"http://localhost:{server.server_port}"
+
+
+@pytest.fixture
+def configure(monkeypatch, settings, issuer):
+    """Sets the provider up from the environment, as an operator does."""
+
+    def configured(**changes):
+        values = {"URL": issuer, "CLIENT_ID": "candor", "SECRET": "$ecret", "NAME": "Acme", **changes}
+        for name, value in values.items():
+            monkeypatch.setenv(f"CANDOR_OIDC_{name}", value)
+        for name, value in runpy.run_path(accounts.__file__).items():
+            if name.startswith("SOCIALACCOUNT_"):
+                setattr(settings, name, value)
+
+    monkeypatch.setenv("AUTHLIB_INSECURE_TRANSPORT", "1")
+    configured()
+    return configured
+
+
+@pytest.fixture
+def through_provider(configure, issuer):
+    def returned(client, subject, query="", **claims):
+        requests.put(f"{issuer}/users/{subject}", json=claims, timeout=20).raise_for_status()
+        consent = client.post(LOGIN + query).url
+        back = requests.post(consent, {"sub": subject}, allow_redirects=False, timeout=20)
+        return client.get(back.headers["Location"])
+
+    return returned
+
+
+def test_a_newcomer_chooses_a_name_returns_to_their_page_and_is_known_next_time(client, through_provider):
+    claims = {"email": "ann.lee@acme.example", "name": "Ann Lee", "preferred_username": "ann.lee"}
+    form = through_provider(client, "17", "?next=/t/spring/", **claims).url
+    assert "required" in client.post(form, {"public_name": ""}).text
+    assert client.post(form, {"public_name": "Owl", "email": claims["email"]}).url == "/t/spring/"
+    through_provider(again := Client(), "17", **claims)
+    user = get_user(again)
+    assert (user, user.display_name, user.email) == (User.objects.get(), "Owl", "ann.lee@acme.example")
+    assert "ann" not in user.username
+    assert again.get("/accounts/password/change/").url == "/account/"
+
+
+@pytest.mark.parametrize("verified", [False, True])
+def test_a_matching_address_never_opens_an_existing_account(client, through_provider, verified):
+    owner = make.user("Olga", email="olga@acme.example", is_superuser=True)
+    form = through_provider(client, "66", email=owner.email, email_verified=verified).url
+    assert "already has that address" in client.post(form, {"public_name": "O", "email": owner.email}).text
+    assert not get_user(client).is_authenticated
+    client.post(form, {"public_name": "O"})
+    assert (get_user(client).is_superuser, get_user(client).email) == (False, "")
+
+
+def test_an_existing_account_can_connect_the_provider(client_of, ann, through_provider):
+    assert through_provider(client_of(ann), "18", "?process=connect").url == "/account/"
+    through_provider(later := Client(), "18")
+    assert get_user(later) == ann
+
+
+def test_with_only_the_provider_passwords_open_nothing(client, configure, ann):
+    configure(ONLY="true")
+    page = client.get("/accounts/signup/?next=/t/spring/", follow=True).text
+    assert "Continue with Acme" in page
+    assert "next=%2Ft%2Fspring%2F" in page
+    assert 'type="password"' not in page
+    client.post("/accounts/signup/", {"username": "Cy", "password1": make.PASSWORD})
+    client.post("/accounts/login/", {"login": "Ann", "password": make.PASSWORD})
+    client.post("/admin/login/", {"username": "Ann", "password": make.PASSWORD})
+    assert not get_user(client).is_authenticated
+    assert User.objects.get() == ann
+
+
+def test_with_only_the_provider_the_site_is_claimed_through_it(client, configure, through_provider):
+    configure(ONLY="true")
+    query = client.get(owner_claim_path()).url.removeprefix("/accounts/login/")
+    claim = client.post(through_provider(client, "1", query).url, {"public_name": "Olga"}).url
+    client.post(claim)
+    assert get_user(client).is_superuser
+
+
+def test_a_provider_that_is_down_is_named_as_the_cause(client, configure):
+    configure(URL=f"http://127.0.0.1:{free_port()}")
+    assert "could not be reached" in client.post(LOGIN).text
+
+
+def test_a_reply_that_was_not_asked_for_signs_nobody_in(client, configure):
+    assert "did not work" in client.get(f"{LOGIN}callback/?code=1&state=2").text
+    assert not get_user(client).is_authenticated
+
+
+@pytest.mark.parametrize("changes", [{"CLIENT_ID": ""}, {"URL": "", "ONLY": "true"}])
+def test_half_a_configuration_is_refused(configure, changes):
+    with pytest.raises(ImproperlyConfigured, match=f"CANDOR_OIDC_{next(iter(changes))}"):
+        configure(**changes)

@@ -1,0 +1,111 @@
+"""Reminding people of unanswered questions that are about to close, once for each question."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+
+import numpy as np
+from django.conf import settings
+from django.core import signing
+from django.core.exceptions import ValidationError
+from django.db import IntegrityError, transaction
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
+
+from tournament.actions.log import written
+from tournament.actions.mail import Delivery, Letter, compose, deliver
+from tournament.models import Forecast, Participant, Question, Reminder, State, User
+
+MOST_LISTED = 20
+SALT = "unsubscribe"
+
+
+@dataclass
+class Due:
+    """What one person is to be reminded of, across their tournaments, soonest first."""
+
+    user_id: int
+    address: str
+    questions: list[tuple[int, Question]] = field(default_factory=list)  # With the id of their entry.
+
+
+def due_reminders(within: timedelta) -> list[Due]:
+    closing = Question.objects.in_state(State.OPEN).filter(closes__lte=timezone.now() + within)
+    readers: dict[int, list[tuple[int, int, str]]] = {}
+    due: dict[int, Due] = {}
+    for question in closing.select_related("tournament").order_by("closes", "pk"):
+        if question.tournament_id not in readers:
+            readers[question.tournament_id] = _readers(question.tournament_id)
+        settled = _answered(question).union(question.reminders.values_list("participant", flat=True))
+        for entry_id, user_id, address in readers[question.tournament_id]:
+            if entry_id not in settled:
+                due.setdefault(user_id, Due(user_id, address)).questions.append((entry_id, question))
+    return list(due.values())
+
+
+def send_reminders(within: timedelta) -> Delivery:
+    if settings.MAIL_ENABLED and not settings.PUBLIC_URL:
+        raise ValidationError(_("Reminders contain links, so set CANDOR_URL to the site's address."))
+    return deliver(map(_letter, due_reminders(within)))
+
+
+def subscriber(token: str) -> User | None:
+    """Whose unsubscribe link this is."""
+    try:
+        return User.objects.filter(pk=signing.Signer(salt=SALT).unsign(token)).first()
+    except signing.BadSignature:
+        return None
+
+
+def _readers(tournament_id: int) -> list[tuple[int, int, str]]:
+    """Someone who gave no address of their own is written to where their invitation went."""
+    entries = Participant.objects.filter(
+        tournament=tournament_id,
+        disqualified=False,
+        is_bot=False,
+        user__is_active=True,
+        user__wants_reminders=True,
+    ).values_list("pk", "user", "user__email", "email")
+    return [(entry, user, own or invited) for entry, user, own, invited in entries if own or invited]
+
+
+def _answered(question: Question) -> set[int]:
+    """Those whose newest row is not a withdrawal."""
+    rows = Forecast.objects.arrays(question)
+    stands = dict(zip(rows.participants.tolist(), ~np.isnan(rows.reports[:, 0]), strict=True))
+    return {entry for entry, standing in stands.items() if standing}
+
+
+def _letter(due: Due) -> Letter:
+    token = signing.Signer(salt=SALT).sign(str(due.user_id))
+    unsubscribe = settings.PUBLIC_URL + reverse("unsubscribe", args=[token])
+    count = len(due.questions)
+    subject = ngettext("%d question closes soon", "%d questions close soon", count) % count
+    context = {
+        "questions": [_line(question) for _entry, question in due.questions[:MOST_LISTED]],
+        "more": max(count - MOST_LISTED, 0),
+        "unsubscribe": unsubscribe,
+    }
+    headers = {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
+    rows = [Reminder(participant_id=entry, question_id=question.pk) for entry, question in due.questions]
+    return Letter(
+        compose(due.address, subject, "people/mail/reminder.txt", context, headers),
+        reserve=lambda: _reserve(rows),
+        release=lambda: Reminder.objects.filter(pk__in=[row.pk for row in rows]).delete(),
+    )
+
+
+def _line(question: Question) -> dict[str, object]:
+    assert question.closes
+    link = settings.PUBLIC_URL + question.get_absolute_url()
+    return {"question": question, "closes": written(question.closes, question.tournament), "link": link}
+
+
+def _reserve(rows: list[Reminder]) -> bool:
+    try:
+        with transaction.atomic():
+            Reminder.objects.bulk_create(rows)
+    except IntegrityError:  # Another run got to this person first.
+        return False
+    return True

@@ -1,0 +1,142 @@
+"""The account page, and the pages that lead off it."""
+
+from functools import partial
+
+from allauth.socialaccount.models import SocialAccount
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import logout
+from django.contrib.auth.decorators import login_required
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
+
+from tournament.actions.accounts import change_email, delete_account, save_profile, set_reminders
+from tournament.actions.reminders import subscriber
+from tournament.actions.tokens import create_token, revoke_token
+from tournament.models import User
+from tournament.pages.people.calendar import feed_url
+from tournament.pages.people.download import personal_data
+from tournament.pages.people.forms import DeleteForm, EmailForm, ProfileForm, TokenForm
+
+
+@never_cache
+@login_required
+def account(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    profile = {
+        "public_name": user.display_name,
+        "is_bot": user.is_bot,
+        "wants_reminders": user.wants_reminders,
+    }
+    form = ProfileForm(_posted(request), initial=profile)
+    if form.attempt(partial(save_profile, user)):
+        messages.success(request, _("Your profile is saved."))
+        return redirect("account")
+    context = {
+        "form": form,
+        "places": _places(request, user),
+        "token_count": user.tokens.count(),
+        "connected": SocialAccount.objects.filter(user=user).exists(),
+        "uses_password": user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY,
+        "mail_enabled": settings.MAIL_ENABLED,
+    }
+    return render(request, "people/account.html", context)
+
+
+@never_cache
+@login_required
+@sensitive_post_parameters()
+def email(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = EmailForm(user, _posted(request), initial={"email": user.email})
+    if form.attempt(lambda email, **confirmation: change_email(user, email)):
+        messages.success(
+            request, _("Your address is saved.") if user.email else _("Your address is removed.")
+        )
+        return redirect("account")
+    return render(request, "people/email.html", {"form": form})
+
+
+@never_cache
+@login_required
+def tokens(request: HttpRequest) -> HttpResponse:
+    """A new token is in the reply itself, so that it is never stored in a session or a cookie."""
+    user = _user(request)
+    made: list[str] = []
+    form = TokenForm(_posted(request))
+    if form.attempt(lambda name: made.append(create_token(user, name))):
+        form = TokenForm()
+    return render(
+        request, "people/tokens.html", {"form": form, "made": made, "tokens": user.tokens.order_by("-pk")}
+    )
+
+
+@login_required
+@require_POST
+def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
+    token = get_object_or_404(_user(request).tokens, pk=token_id)
+    revoke_token(token)
+    messages.success(request, _("The token “%(name)s” no longer works.") % {"name": token.name})
+    return redirect("account_tokens")
+
+
+@never_cache
+@login_required
+def download(request: HttpRequest) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="candor-my-data.json"'}
+    return JsonResponse(personal_data(_user(request)), json_dumps_params={"indent": 1}, headers=headers)
+
+
+@never_cache
+@login_required
+@sensitive_post_parameters()
+def delete(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    form = DeleteForm(user, _posted(request))
+    if form.attempt(lambda **confirmation: delete_account(user)):
+        logout(request)
+        messages.success(request, _("Your account is deleted."))
+        return redirect("/")
+    return render(request, "people/delete.html", {"form": form})
+
+
+@never_cache
+@csrf_exempt  # Mail programs post here themselves (RFC 8058), and the token is the proof.
+def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
+    """A GET changes nothing, since mail scanners open every link; in a browser, the page posts itself."""
+    user = subscriber(token)
+    if user is None:
+        raise Http404
+    if request.method == "POST":
+        set_reminders(user, wanted="resubscribe" in request.POST)
+    context = {"subscribed": user.wants_reminders, "asking": request.method != "POST"}
+    return render(request, "people/unsubscribe.html", context)
+
+
+def _user(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
+
+
+def _posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def _places(request: HttpRequest, user: User) -> list[dict[str, object]]:
+    """The tournaments that the user takes part in or organises, newest first."""
+    entries = {entry.tournament: entry for entry in user.entries.select_related("tournament")}
+    organised = set(user.organised.all())
+    return [
+        {
+            "tournament": tournament,
+            "entry": entries.get(tournament),
+            "organises": tournament in organised,
+            "feed": feed_url(request, tournament, user),
+        }
+        for tournament in sorted({*entries, *organised}, key=lambda each: -each.pk)
+    ]

@@ -1,0 +1,70 @@
+"""A tournament's deadlines, as a feed that calendar programs subscribe to."""
+
+import hashlib
+from datetime import timedelta
+from urllib.parse import urlsplit
+
+from django.core.cache import caches
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_safe
+
+from tournament.actions.mail import site_url
+from tournament.models import Question, Tournament, User, Visibility
+from tournament.text import tidy
+from tournament.visibility import viewer_of
+
+HISTORY = timedelta(days=90)
+
+
+def feed_url(request: HttpRequest, tournament: Tournament, user: User) -> str:
+    """Calendar programs cannot sign in, so a private tournament's address says whose it is."""
+    url = site_url(request) + reverse("calendar", args=[tournament.slug])
+    return f"{url}?key={_key(user, tournament.slug)}" if tournament.visibility == Visibility.PRIVATE else url
+
+
+@never_cache
+@require_safe
+def calendar(request: HttpRequest, slug: str) -> HttpResponse:
+    key = request.GET.get("key", "")
+    viewer = viewer_of(_holder(key, slug) or request.user, slug)
+    questions = viewer.questions().filter(closes__gt=timezone.now() - HISTORY)
+    site, title = site_url(request), viewer.tournament.title
+    shown = list(questions.values_list("pk", "key", "text", "closes", "closed_at", "resolution"))
+    digest = hashlib.sha256(repr((site, slug, title, shown)).encode()).hexdigest()
+    feed = caches["local"].get_or_set(f"calendar:{digest}", lambda: _feed(title, list(questions), site))
+    return HttpResponse(feed, content_type="text/calendar; charset=utf-8")
+
+
+def _key(user: User, slug: str) -> str:
+    # With the password's hash in it, changing the password withdraws a key that has got out.
+    signature = salted_hmac("calendar", f"{user.pk}:{slug}:{user.password}", algorithm="sha256")
+    return f"{user.pk}-{signature.hexdigest()[:32]}"
+
+
+def _holder(key: str, slug: str) -> User | None:
+    user_id = key.partition("-")[0][:18]
+    user = User.objects.filter(pk=int(user_id), is_active=True).first() if user_id.isdecimal() else None
+    return user if user and constant_time_compare(key, _key(user, slug)) else None
+
+
+def _feed(title: str, questions: list[Question], site: str) -> bytes:
+    from icalendar import Calendar, Event
+
+    feed = Calendar(version="2.0", prodid="-//Candor//Deadlines//EN")
+    feed.add("name", tidy(title))
+    feed.add("x-wr-calname", tidy(title))
+    for question in questions:
+        link = site + question.get_absolute_url()
+        event = Event(uid=f"question-{question.pk}@{urlsplit(site).hostname}", transp="TRANSPARENT")
+        event.add("summary", _("Closes: %(question)s") % {"question": tidy(question.text)})
+        event.add("dtstamp", timezone.now())
+        event.add("dtstart", question.cutoff)
+        event.add("url", link)
+        event.add("description", f"{tidy(title)}\n{link}")
+        feed.add_component(event)
+    return feed.to_ical()
