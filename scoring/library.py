@@ -22,7 +22,7 @@ def check_propriety(
     >>> print(check_propriety("abs(q-y)", binary=True).explanation)
     Someone who believes 70% expects 0.42 by reporting 70%, but 0.30 by reporting 100%.
     """
-    chosen = _chosen(loss, binary, floor)
+    chosen = chosen_loss(loss, binary, floor)
     return propriety.check_propriety(chosen.formula, outcomes, binary=chosen.binary, floor=chosen.floor)
 
 
@@ -41,7 +41,7 @@ def score(
     >>> score("rps", [[0.2, 0.5, 0.3]], [1])
     array([0.065])
     """
-    return _chosen(loss, binary, floor).score(reports, outcomes)
+    return chosen_loss(loss, binary, floor).score(reports, outcomes)
 
 
 def expected_loss(
@@ -58,7 +58,7 @@ def expected_loss(
     0.3
     """
     (chances,), _ = BUILT_INS["brier"].prepare([belief])  # checked and normalised, but never lifted
-    chosen = _chosen(loss, binary, floor)
+    chosen = chosen_loss(loss, binary, floor)
     if (count := chosen.prepare([report])[0].shape[1]) != len(chances):
         raise LossError(f"The belief has {len(chances)} outcomes but the report has {count}.")
     return float(chances @ chosen.score([report] * count, np.arange(count)))
@@ -79,10 +79,10 @@ def regret(
     >>> round(regret("abs(q-y)", belief=0.7, report=1, binary=True), 12)
     -0.12
     """
-    chosen = _chosen(loss, binary, floor)
+    chosen = chosen_loss(loss, binary, floor)
     return expected_loss(chosen, belief, report) - expected_loss(chosen, belief, belief)
 
 
-def _chosen(loss: str | LossFunction, binary: bool, floor: Floor | None) -> LossFunction:
+def chosen_loss(loss: str | LossFunction, binary: bool, floor: Floor | None) -> LossFunction:
     chosen = BUILT_INS.get(loss, LossFunction(loss, binary)) if isinstance(loss, str) else loss
     return chosen if floor is None else LossFunction(chosen.formula, chosen.binary, floor)

@@ -43,6 +43,17 @@ class Term:
         return self.op == "number" and self.value.denominator == 1 and self.value >= 0
 
     @cached_property
+    def is_never_negative(self) -> bool:
+        """Whether its form alone shows that."""
+        if self.op == "pow" and self.args[1].op == "number" and self.args[1].value % 2 != 1:
+            return True
+        if self.op in ("add", "mul", "div", "pow"):
+            return all(arg.is_never_negative for arg in self.args)
+        if self.op in ("number", "linear"):
+            return min(self.weights, default=self.value) >= 0
+        return self.op in ("exp", "abs", "positive", "zero")
+
+    @cached_property
     def is_constant(self) -> bool:
         return self.op != "linear" and all(arg.is_constant for arg in self.args)
 
@@ -110,6 +121,8 @@ class Terms:
         match op:
             case "add":
                 return self._sum(args)
+            case "mul" if first is last:
+                return self.make("pow", first, self.number(2))
             case "mul":
                 return self._scaled(first, last) or self._scaled(last, first)
             case "div" if last.op == "number" and last.value:
@@ -124,6 +137,8 @@ class Terms:
                 return self._largest(args)
             case "abs" | "positive" | "zero" if _is_flat(first):
                 return self._by_sign(op, first)
+            case "abs" if first.is_never_negative:
+                return first
             case "where" if first.op == "number":
                 return args[1] if first.value else args[2]
         return None
@@ -158,6 +173,10 @@ class Terms:
             return base
         if exponent == 0 and base.is_total:
             return self.one
+        if base.op == "abs" and exponent % 2 == 0:
+            return self.make("pow", base.args[0], self.number(exponent))
+        if base.op == "pow" and base.args[0].is_never_negative and min(base.args[1].value, exponent) > 0:
+            return self.make("pow", base.args[0], self.number(base.args[1].value * exponent))
         small = abs(exponent) <= MAX_POWER and bits(base.value) * abs(exponent) <= MAX_BITS
         if base.op == "number" and base.value and exponent.denominator == 1 and small:
             return self.number(base.value**exponent.numerator)

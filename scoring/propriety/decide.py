@@ -13,7 +13,7 @@ from scoring.propriety.algebra import Stuck
 from scoring.propriety.certificates import Proof
 from scoring.propriety.defined import defined_losses
 from scoring.propriety.faithful import unfaithfulness
-from scoring.propriety.finding import Finding, Verdict, exact_text
+from scoring.propriety.finding import Comparison, Finding, Verdict, exact_text
 from scoring.propriety.isolated import validate
 from scoring.propriety.problem import NotFinite, Problem
 from scoring.propriety.prove import prove, prove_slowly
@@ -40,18 +40,24 @@ def decide(loss: LossFunction, outcomes: int) -> Finding:
 
 def _decide(problem: Problem) -> Finding:
     try:
-        return _proved(problem, prove(problem))
+        proof = prove(problem)
     except Stuck as stuck:
-        witness = refute.refute(problem, stuck) if problem.count > 1 else None
-        if witness is None:
-            return _proved(problem, prove_slowly(problem, stuck))
+        if problem.count > 1 and (witness := refute.refute(problem, stuck)):
+            return _improper(problem, witness)
+        if not (slow_proof := prove_slowly(problem)):
+            raise
+        proof = slow_proof
+    tie = None if proof.strict else find_tie(problem, proof)
+    return _proper(problem, proof if proof.strict or tie else prove_slowly(problem) or proof, tie)
+
+
+def _improper(problem: Problem, witness: Comparison) -> Finding:
     with ctx.workprec(refute.PRECISION):
         honest, lying = problem.expected(witness.p, witness.p), problem.expected(witness.p, witness.q)
         return Finding(Verdict.IMPROPER, problem.count, wording.lie(witness, honest, lying), witness=witness)
 
 
-def _proved(problem: Problem, proof: Proof) -> Finding:
-    tie = None if proof.strict else find_tie(problem, proof)
+def _proper(problem: Problem, proof: Proof, tie: Comparison | None) -> Finding:
     if proof.strict:
         sentences = ["The honest report always has the lowest expected loss.", *proof.reasons]
     else:

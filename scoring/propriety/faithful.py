@@ -21,7 +21,7 @@ _LARGEST_ERROR_PER_RANGE = 1e-7
 _OVERFLOW = "its values are too large for a computer's arithmetic. Scale it down."
 _SWAMPED = "a large offset swamps the part that depends on the forecast. Remove the offset."
 _TINY = "its differences are so small that the leaderboard would count them as ties. Scale it up."
-_ROUNDED = "rounding in a computer's arithmetic changes its values too much. Write it without huge terms that cancel."
+_ROUNDED = "rounding changes its values too much. Write it without huge terms that cancel."
 
 
 def unfaithfulness(problem: Problem) -> str | None:

@@ -35,7 +35,7 @@ class Problem:
 
     @cached_property
     def simplex(self) -> Simplex:
-        return Simplex(self.count, self.floor)
+        return Simplex(self.terms)
 
     @cached_property
     def subterms(self) -> list[Term]:
@@ -51,7 +51,9 @@ class Problem:
         low, high = min(weights), max(weights)
         scaled = {weight: (weight - low) / (high - low) for weight in set(weights)}
         statistic = tuple(scaled[weight] for weight in weights)
-        if (2 * sum(filter(None, statistic)), statistic[0]) > (self.count, 0):
+        # Of t and 1-t take the one that is usually smaller, so that an entry stands for itself.
+        excess = 2 * sum(filter(None, statistic)) - self.count
+        if (excess or next(2 * entry - 1 for entry in statistic if 2 * entry != 1)) > 0:
             statistic = tuple(1 - entry for entry in statistic)
         if statistic not in self._lines:
             self._lines[statistic] = Line(statistic, *self.terms.span(statistic))

@@ -96,13 +96,13 @@ def _strangeness(problem: Problem, belief: Report) -> tuple[int, Fraction, Fract
 
 
 def _around(problem: Problem, site: Site) -> Iterator[Comparison]:
-    """Pairs ever closer to a site, the site itself last since it may lie on a threshold."""
-    for step in _STEPS:
-        centre = sites.rounded(site.centre, step, problem.floor)
-        near = [sites.moved(centre, site.direction, step * n) for n in (-1, 1, 0, 2, -2)]
-        near += [sites.moved(site.centre, site.direction, step * n) for n in (-1, 1, 0)]
-        reports = _evaluable(problem, [report for report in near if problem.allows(report)])
-        yield from _confirmed(problem, reports)
+    """Pairs ever closer to a site: round numbers first, then the site itself, which may be a threshold."""
+    centres = [(sites.rounded(site.centre, step, problem.floor), step) for step in _STEPS]
+    for centre, step in dict.fromkeys(centres + [(site.centre, step) for step in _STEPS]):
+        near = [sites.moved(centre, site.direction, step * n) for n in (0, -1, 1)]
+        yield from _confirmed(
+            problem, _evaluable(problem, [report for report in near if problem.allows(report)])
+        )
 
 
 def _confirmed(

@@ -11,6 +11,7 @@ from scoring.propriety.finding import Comparison, Report, exact_text
 
 _MOST_LISTED = 8
 _MOST_PLACES = 8
+_UNDEFINED = "Nothing may be infinite: log(0), 1/0 and even 0*log(0) are undefined."
 
 
 def lie(witness: Comparison, honest: Number, lying: Number) -> str:
@@ -18,7 +19,10 @@ def lie(witness: Comparison, honest: Number, lying: Number) -> str:
     gain = _decimal(honest - lying)
     places = max(2, 1 - gain.adjusted())
     if places > _MOST_PLACES or not abs(honest) + abs(lying) < 10**9:
-        return f"Someone who believes {belief} expects to lose {gain:.2g} less by reporting {report} than by being honest."
+        return (
+            f"Someone who believes {belief} expects to lose {gain:.2g} less "
+            f"by reporting {report} than by being honest."
+        )
     return (
         f"Someone who believes {belief} expects {_decimal(honest):z.{places}f} by reporting {belief}, "
         f"but {_decimal(lying):z.{places}f} by reporting {report}."
@@ -37,8 +41,8 @@ def undefined(report: Report, outcome: int | None, exactly: bool) -> str:
         report = tuple(round(entry, 6) for entry in report)
     sentence = f"The formula has no value for a report {'of' if exactly else 'near'} {describe(report)}"
     if outcome is None or len(report) == 1:
-        return f"{sentence}."
-    return f"{sentence} when the outcome is {('No', 'Yes')[outcome] if len(report) == 2 else f'y={outcome}'}."
+        return f"{sentence}. {_UNDEFINED}"
+    return f"{sentence} when the outcome is {('No', 'Yes')[outcome] if len(report) == 2 else f'y={outcome}'}. {_UNDEFINED}"
 
 
 def describe(report: Report) -> str:

@@ -157,8 +157,9 @@ def variable(index: int = 0, power: Rational = 1) -> Expr:
     return product([(Atom("variable", index, NOTHING), power)])
 
 
-def single(kind: str, inner: Expr, power: Rational = 1) -> Expr:
-    return product([(Atom(kind, 0, inner), power)])
+def logarithm(atom: Atom) -> Expr:
+    inner = Expr([(frozenset([(atom, 1)]), 1)])  # not `product`, which would make a prime a coefficient
+    return product([(Atom("log", 0, inner), 1)])
 
 
 def total(parts: Iterable[Expr]) -> Expr:

@@ -87,6 +87,9 @@ class Box:
     def at(cls, *values: Rational) -> Self:
         return cls([Interval.between(value, value) for value in values])
 
+    def assume(self, atom: Atom, bounds: Interval) -> None:
+        self._known[atom, 1] = bounds
+
     def bounds(self, expr: Expr) -> Interval:
         result = Interval(_ZERO, _ZERO)
         for monomial, coefficient in expr:

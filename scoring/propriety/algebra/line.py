@@ -68,10 +68,7 @@ class Line:
         return sorted(found, key=lambda piece: (piece.low, piece.high))
 
     def _piece(self, terms: Sequence[Term], low: Fraction, high: Fraction) -> Piece:
-        if low == high:
-            region = Region(partial(self._linear, constant(low)))
-        else:
-            region = _Stretch(self, low, high)
+        region = Region(partial(self.linear, constant(low))) if low == high else _Stretch(self, low, high)
         try:
             return Piece(low, high, [region.convert(term) for term in terms])
         except Undefined:
@@ -81,14 +78,14 @@ class Line:
             stuck.near.append(middle(low, high))
             raise
 
-    def _linear(self, t: Expr, weights: Vector) -> Expr:
+    def linear(self, t: Expr, weights: Vector) -> Expr:
         at_zero, at_one = weights[self.statistic.index(0)], weights[self.statistic.index(1)]
         return t * (at_one - at_zero) + at_zero
 
 
 class _Stretch(Region):
     def __init__(self, line: Line, low: Fraction, high: Fraction) -> None:
-        super().__init__(partial(line._linear, variable()), Box.at(middle(low, high)))
+        super().__init__(partial(line.linear, variable()), Box.at(middle(low, high)))
         self.low, self.high = low, high
 
     def sign(self, expr: Expr) -> int:

@@ -23,8 +23,8 @@ from scoring.propriety.algebra.expressions import (
     Monomial,
     Rational,
     constant,
+    logarithm,
     product,
-    single,
     total,
     variable,
 )
@@ -119,7 +119,7 @@ class Region:
         if self.sign_of_singular(argument) <= 0:
             raise Undefined
         return total(
-            (atom.inner if atom.kind == "exp" else single("log", product([(atom, 1)]))) * power
+            (atom.inner if atom.kind == "exp" else logarithm(atom)) * power
             for atom, power in self._positive_factors(argument)
         )
 
@@ -131,8 +131,12 @@ class Region:
         if expr not in self._factors:
             common, rest = expr.factored
             scale, parts = _irreducible(rest)
-            parts += [(product([(atom, 1)]), power) for atom, power in common]
-            self._factors[expr] = [*_primes(abs(scale)), *((self._positive(part), n) for part, n in parts)]
+            parts += [(product([(atom, 1)]), power) for atom, power in common if atom.kind == "log"]
+            self._factors[expr] = [
+                *_primes(abs(scale)),
+                *(factor for factor in common if factor[0].kind != "log"),
+                *((self._positive(part), power) for part, power in parts),
+            ]
         return self._factors[expr]
 
     def _positive(self, factor: Expr) -> Atom:
@@ -146,7 +150,7 @@ def _exponential(monomial: Monomial) -> Atom:
         ((atom, power),) = monomial
         if atom.kind == "log" and power == 1:
             return next(iter(atom.inner.atoms))
-    return Atom("exp", 0, product(monomial))
+    return Atom("exp", 0, Expr([(monomial, 1)]))
 
 
 def _irreducible(expr: Expr) -> tuple[Fraction, list[tuple[Expr, Rational]]]:

@@ -48,19 +48,20 @@ def sign_between(expr: Expr, low: Fraction, high: Fraction, *, may_touch: bool =
     else:
         side = _Bisection(rest, low, high).sign()
     for atom, power in common:
-        if side and atom.kind == "log" and sign_between(atom.inner - 1, low, high) < 0 and power % 2:
-            side = -side
+        if side and atom.kind == "log":
+            side *= sign_between(atom.inner - 1, low, high) ** (1 if power % 2 else 2)
     return side
 
 
-def require_not_negative(expr: Expr, low: Fraction, high: Fraction) -> None:
+def require_positive(expr: Expr, low: Fraction, high: Fraction) -> None:
+    """Except perhaps at isolated points, where it is zero."""
     try:
         side = sign_between(expr, low, high, may_touch=True)
     except RootAt as root:
-        require_not_negative(expr, low, root.point)
-        require_not_negative(expr, root.point, high)
+        require_positive(expr, low, root.point)
+        require_positive(expr, root.point, high)
     else:
-        if side < 0:
+        if side <= 0:
             raise Stuck("it curves the wrong way for some reports", [middle(low, high)])
 
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 
-from scoring.formula.terms import Term, Vector
+from scoring.formula.terms import Term, Terms, Vector
 from scoring.propriety.algebra import Stuck
-from scoring.propriety.algebra.expressions import Expr, total, variable
+from scoring.propriety.algebra.expressions import UNIT, Atom, Expr, total, variable
 from scoring.propriety.algebra.intervals import Box, Interval
 from scoring.propriety.algebra.regions import Region
 from scoring.propriety.algebra.signs import plain_sign
@@ -23,8 +23,9 @@ class Cell:
     highs: Vector
 
     @property
-    def box(self) -> Box:
-        return Box([Interval.between(*side) for side in zip(self.lows, self.highs, strict=True)])
+    def centre(self) -> Vector:
+        share = (1 - sum(self.lows)) / (sum(self.highs) - sum(self.lows))
+        return tuple(low + share * (high - low) for low, high in zip(self.lows, self.highs, strict=True))
 
     def cut(self, index: int, at: Fraction) -> tuple["Cell", "Cell"]:
         lower = Cell(self.lows, (*self.highs[:index], at, *self.highs[index + 1 :]))
@@ -34,7 +35,7 @@ class Cell:
         widest = max(range(len(self.lows)), key=lambda i: self.highs[i] - self.lows[i])
         for half in self.cut(widest, (self.lows[widest] + self.highs[widest]) / 2):
             spare, excess = 1 - sum(half.lows), sum(half.highs) - 1
-            if spare >= 0 and excess >= 0:  # as the entries sum to 1, each bound tightens the others
+            if spare > 0 and excess > 0:  # as the entries sum to 1, each bound tightens the others
                 sides = list(zip(half.lows, half.highs, strict=True))
                 yield Cell(
                     tuple(max(low, high - excess) for low, high in sides),
@@ -49,11 +50,18 @@ class Simplex(Region):
     for all reports only when it is zero for all values of its variables.
     """
 
-    def __init__(self, count: int, floor: Fraction, *, eliminated: bool = False) -> None:
+    def __init__(self, terms: Terms, *, eliminated: bool = False) -> None:
+        count, floor = terms.count, terms.floor
         super().__init__(self._linear, Box.at(*[Fraction(1, count)] * count))
-        self.count, self.eliminated = count, eliminated
+        self.terms, self.count, self.eliminated = terms, count, eliminated
         self.whole = Cell((floor,) * count, (1 - (count - 1) * floor,) * count)
         self._signs: dict[Expr, int] = {}
+        self._first_entry = Atom("group", 0, -total(map(variable, range(1, count))) + 1)
+
+    def box(self, cell: Cell) -> Box:
+        box = Box([Interval.between(*side) for side in zip(cell.lows, cell.highs, strict=True)])
+        box.assume(self._first_entry, box.sides[0])
+        return box
 
     def _linear(self, weights: Vector) -> Expr:
         if self.eliminated:
@@ -71,31 +79,34 @@ class Simplex(Region):
             raise Stuck("it jumps in a way that no certificate covers")
         return super()._convert(term)
 
-    def sign(self, expr: Expr) -> int:
-        return plain_sign(expr) or self._linear_sign(expr) or self.sign_of_singular(expr)
+    def _apply(self, op: str, args: list[Expr]) -> Expr:
+        result = super()._apply(op, args)
+        weights = linear_weights(result, self.count)  # sum(exp(log(q))) is 1, like sum(q)
+        return result if weights is None else self._linear(weights)
 
-    def _linear_sign(self, expr: Expr) -> int:
-        """A linear function that is nowhere negative at the corners is positive inside."""
-        if not expr.is_polynomial or any(sum(power for _, power in monomial) > 1 for monomial, _ in expr):
-            return 0
-        slopes = [expr.derivative(i).terms.get(frozenset(), 0) for i in range(self.count)]
-        low, high = self.whole.lows[0], self.whole.highs[0]
-        base = expr.terms.get(frozenset(), 0) + low * sum(slopes)
-        least, greatest = base + (high - low) * min(slopes), base + (high - low) * max(slopes)
-        return int(least >= 0 and greatest > 0) - int(greatest <= 0 and least < 0)
+    def sign(self, expr: Expr) -> int:
+        """Inside the simplex; at the edges it may be zero."""
+        least, greatest = self._linear_span(expr)
+        linear_sign = int(least >= 0 and greatest > 0) - int(greatest <= 0 and least < 0)
+        return plain_sign(expr) or linear_sign or self.sign_of_singular(expr)
 
     def sign_of_singular(self, expr: Expr) -> int:
         """The sign of an expression that stays away from zero, even at the edges."""
         if expr not in self._signs:
             side = self.sample_sign(expr)
-            if expr.variables and not (side and self._keeps_sign(expr, side)):
+            least, greatest = self._linear_span(expr)
+            if expr.variables and least * greatest <= 0 and not (side and self._keeps_sign(expr, side)):
                 raise Stuck("it could not be shown to be smooth and defined for every report")
             self._signs[expr] = side
         return self._signs[expr]
 
+    def _linear_span(self, expr: Expr) -> tuple[Fraction, Fraction]:
+        """Two zeros, which settle nothing, if the expression is not linear."""
+        return self.terms.span(linear_weights(expr, self.count) or (Fraction(0),))
+
     def _keeps_sign(self, expr: Expr, side: int) -> bool:
         def holds(cell: Cell) -> bool:
-            return cell.box.bounds(expr).sign == side
+            return self.box(cell).bounds(expr).sign == side
 
         # Some entry is at least 1/K, which is what keeps sum(q**2) from zero.
         cover = (self.whole.cut(i, Fraction(1, self.count))[1] for i in range(self.count))
@@ -110,3 +121,14 @@ class Simplex(Region):
             if not holds(cell):
                 pending.extend(cell.halves())
         return True
+
+
+def linear_weights(expr: Expr, count: int) -> Vector | None:
+    """The weights w for which the expression is sum(w*q), if there are any."""
+    weights = [Fraction(expr.terms.get(UNIT, 0))] * count
+    for monomial, coefficient in expr:
+        for atom, power in monomial:
+            if atom.kind != "variable" or power != 1 or len(monomial) > 1:
+                return None
+            weights[atom.number] += coefficient
+    return tuple(weights)

@@ -14,7 +14,7 @@ from scoring.propriety.algebra import Stuck
 from scoring.propriety.algebra.expressions import Expr, variable
 from scoring.propriety.algebra.line import Piece
 from scoring.propriety.algebra.regions import limit, sign_of
-from scoring.propriety.algebra.signs import require_not_negative
+from scoring.propriety.algebra.signs import require_positive
 from scoring.propriety.certificates import Proof
 from scoring.propriety.problem import Problem
 
@@ -61,7 +61,8 @@ def weights(pieces: Sequence[Piece]) -> list[Piece]:
 def flat_pieces(weighted: Sequence[Piece]) -> list[Piece]:
     """Check that no weight is negative. A smooth weight is zero throughout or only at isolated points."""
     for piece in weighted:
-        require_not_negative(piece.values[0], piece.low, piece.high)
+        if not piece.values[0].is_zero:
+            require_positive(piece.values[0], piece.low, piece.high)
     return [piece for piece in weighted if piece.values[0].is_zero]
 
 

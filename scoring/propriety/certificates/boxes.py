@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from scoring.formula.terms import Term
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.algebra.expressions import Expr, total
-from scoring.propriety.algebra.intervals import Interval
+from scoring.propriety.algebra.intervals import Box, Interval
 from scoring.propriety.algebra.simplex import Cell, Simplex
 from scoring.propriety.certificates import Proof
 from scoring.propriety.problem import Problem
@@ -25,7 +25,7 @@ _REASON = (
 
 
 def prove_by_boxes(problem: Problem, losses: Sequence[Term]) -> Proof:
-    simplex = Simplex(problem.count, problem.floor, eliminated=True)
+    simplex = Simplex(problem.terms, eliminated=True)
     free = range(1, problem.count)
     slopes = [[simplex.convert(loss).derivative(j) for j in free] for loss in losses]
     entries = [simplex.convert(problem.terms.entry(i)) for i in range(problem.count)]
@@ -33,17 +33,33 @@ def prove_by_boxes(problem: Problem, losses: Sequence[Term]) -> Proof:
         if not total(entry * slope for entry, slope in zip(entries, column, strict=True)).is_zero:
             raise Stuck("the expected loss was not shown to be level at the honest report")
     # M is symmetric, being a Hessian, so its lower triangle is enough.
-    triangle = [[slopes[0][j] - slopes[i][j] for j in range(i)] for i in free]
-    size = 10 + sum(len(entry) for row in triangle for entry in row)
-    if not simplex.everywhere(lambda cell: _is_definite(triangle, cell), _WORK // size):
+    triangle = [[_Entry(slopes[0][j] - slopes[i][j], free) for j in range(i)] for i in free]
+    size = 10 + sum(entry.size for row in triangle for entry in row)
+
+    def is_definite(cell: Cell) -> bool:
+        box, centre = simplex.box(cell), Box.at(*cell.centre)
+        return _is_definite([[entry.bounds(box, centre) for entry in row] for row in triangle])
+
+    if not simplex.everywhere(is_definite, _WORK // size):
         raise Stuck("it was not shown to curve the right way in every direction")
     return Proof([_REASON], strict=True)
 
 
-def _is_definite(triangle: Sequence[Sequence[Expr]], cell: Cell) -> bool:
+class _Entry:
+    def __init__(self, expr: Expr, free: range) -> None:
+        self.expr, self.slopes = expr, {j: expr.derivative(j) for j in free}
+        self.size = 2 * len(expr) + sum(map(len, self.slopes.values()))
+
+    def bounds(self, box: Box, centre: Box) -> Interval:
+        """Directly, and by the mean value theorem, which is far tighter on a small box."""
+        around = centre.bounds(self.expr)
+        for j, slope in self.slopes.items():
+            around += box.bounds(slope) * (box.sides[j] - centre.sides[j])
+        return box.bounds(self.expr) & around
+
+
+def _is_definite(rows: list[list[Interval]]) -> bool:
     """Cholesky's elimination, in intervals."""
-    box = cell.box
-    rows = [[box.bounds(entry) for entry in row] for row in triangle]
     while rows:
         (pivot,), *rest = rows
         if pivot.sign <= 0:

@@ -10,7 +10,8 @@ strictly so if G is strictly convex on the simplex. Here G = c * N**b / b, or c 
 - N = sum(w * exp(k*q)), whose logarithm is convex by Hoelder's inequality: c > 0 and b >= 0.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from fractions import Fraction
 
 from scoring.propriety.algebra import Stuck
@@ -21,8 +22,8 @@ from scoring.propriety.algebra.expressions import (
     Monomial,
     Rational,
     is_polynomial,
+    logarithm,
     product,
-    single,
     total,
     variable,
 )
@@ -30,51 +31,74 @@ from scoring.propriety.algebra.regions import limit, sign_of
 from scoring.propriety.certificates.quadratic import Mixed, Polynomials, add_to, semidefinite_rows
 
 REASON = "It is built on a norm of the report, as the spherical loss is, and Hölder's inequality applies."
+_MOST_SUMS, _MOST_TERMS = 3, 3000
 _UNKNOWN = "it ties the probabilities together in a way that no certificate covers"
 
 
-def remove_norms(losses: Sequence[Expr]) -> tuple[list[dict[Monomial, Expr]], list[bool]]:
-    """What is left of each loss, a quadratic, and for each proper loss taken out whether it is strict."""
+def remove_norms(
+    losses: Sequence[Expr], sums: Iterable[Expr]
+) -> tuple[list[dict[Monomial, Expr]], list[bool]]:
+    """What is left of each loss, a quadratic, and for each proper loss taken out whether it is strict.
+
+    `sums` are those in the formula. A whole power of one has been multiplied out and left no trace.
+    """
     count, strictness = len(losses), []
-    for norm, power in _candidates(losses):
-        slopes = [norm.inner.derivative(i) * product([(norm, power)]) for i in range(count)]
-        scale = _scale(losses, slopes)
-        if scale.is_zero:
-            continue
-        strictness.append(_is_strictly_convex(norm.inner, power + 1, sign_of(scale), count))
-        if power == -1:
-            height = single("log", product([(norm, 1)]))
-        else:
-            height = product([(norm, power + 1)], 1 / Fraction(power + 1))
-        shared = height - total(slope * variable(i) for i, slope in enumerate(slopes))
-        losses = [loss + (shared + slope) * scale for loss, slope in zip(losses, slopes, strict=True)]
+    whole_powers = [(Atom("group", 0, each), power) for each in sums for power in (2, 1)]
+    for norm, power in _candidates(losses) + whole_powers[: 2 * _MOST_SUMS]:
+        scale = _scale(losses, norm, power)
+        if (
+            not scale.is_zero
+            and (strict := _strictness(norm.inner, power + 1, sign_of(scale), count)) is not None
+        ):
+            strictness.append(strict)
+            losses = [
+                loss + tangent * scale
+                for loss, tangent in zip(losses, _tangents(norm, power, count), strict=True)
+            ]
     left = {loss: _as_quadratic(loss, count) for loss in set(losses)}
     return [left[loss] for loss in losses], strictness
 
 
 def _candidates(losses: Sequence[Expr]) -> list[tuple[Atom, Rational]]:
-    found = (
-        (atom, power)
+    """Each N, with the power b-1 that the gradient of G would hold."""
+    found = {
+        (atom, power): None
         for loss in losses
         for monomial, _ in loss
         for atom, power in monomial
         if atom.kind == "group" and len(atom.variables) > 1
-    )
-    return sorted(dict.fromkeys(found), key=lambda pair: pair[1])
+    }
+    return sorted(found, key=lambda pair: pair[1])
 
 
-def _scale(losses: Sequence[Expr], slopes: Sequence[Expr]) -> Expr:
+def _raised(norm: Atom, power: Rational) -> Expr:
+    return norm.inner**power.numerator if power.denominator == 1 and power > 0 else product([(norm, power)])
+
+
+def _scale(losses: Sequence[Expr], norm: Atom, power: Rational) -> Expr:
     """The only c that could work, since two outcomes' losses differ by c times the difference in slopes."""
-    for loss, slope in zip(losses[1:], slopes[1:], strict=True):
-        difference = (loss - losses[0]).collected()
-        for monomial, coefficient in slopes[0] - slope:
-            if all(atom.variables for atom, _ in monomial):
-                return difference.get(monomial, NOTHING) * (1 / Fraction(coefficient))
-    return NOTHING
+    if power.denominator == 1 and power > 0 and len(norm.inner) ** (power + 1) > _MOST_TERMS:
+        return NOTHING
+    one, other = sorted(norm.variables)[:2]
+    slopes = (norm.inner.derivative(one) - norm.inner.derivative(other)) * _raised(norm, power)
+    telling = [(monomial, c) for monomial, c in slopes if all(atom.variables for atom, _ in monomial)]
+    if not telling:
+        return NOTHING
+    monomial, coefficient = max(telling, key=lambda term: len(term[0]))
+    return (losses[other] - losses[one]).collected().get(monomial, NOTHING) * (1 / Fraction(coefficient))
 
 
-def _is_strictly_convex(norm: Expr, power: Rational, side: int, count: int) -> bool:
-    """Raises Stuck unless G is convex."""
+def _tangents(norm: Atom, power: Rational, count: int) -> list[Expr]:
+    """G(q) + (o - q).grad G(q) for each outcome, with c = 1."""
+    factor = _raised(norm, power)
+    slopes = [norm.inner.derivative(i) * factor for i in range(count)]
+    height = logarithm(norm) if power == -1 else _raised(norm, power + 1) * (1 / Fraction(power + 1))
+    shared = height - total(slope * variable(i) for i, slope in enumerate(slopes))
+    return [shared + slope for slope in slopes]
+
+
+def _strictness(norm: Expr, power: Rational, side: int, count: int) -> bool | None:
+    """Whether G is strictly convex; None if it is not known to be convex at all."""
     shapes = set(_shapes(norm))
     everyone = len(norm.variables) == count
     if len(shapes) == 1 and None not in shapes:
@@ -86,8 +110,9 @@ def _is_strictly_convex(norm: Expr, power: Rational, side: int, count: int) -> b
         if kind == "variable" and a < 1 and side * a < 0 and a * power <= 1:
             return everyone
     elif side > 0 and 2 * power >= 1:
-        return _is_definite_quadratic(norm, count)
-    raise Stuck(_UNKNOWN)
+        with suppress(Stuck):
+            return _is_definite_quadratic(norm, count)
+    return None
 
 
 def _shapes(norm: Expr) -> Iterator[tuple[str, Rational] | None]:

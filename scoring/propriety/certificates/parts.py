@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from scoring.formula.terms import Term
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.algebra.expressions import Expr, constant, total
-from scoring.propriety.algebra.regions import constants
+from scoring.propriety.algebra.regions import Region, constants
 from scoring.propriety.problem import Problem
 
 Parts = dict[Term, Expr]  # each term's constant coefficient
@@ -53,6 +53,11 @@ class Splitter:
             )
         except Stuck:
             return False
+
+
+def combined(region: Region, parts: Iterable[Parts]) -> list[Expr]:
+    """Each outcome's parts added up again, in normal form."""
+    return [total(region.convert(term) * coefficient for term, coefficient in own.items()) for own in parts]
 
 
 def _merged(summands: Iterable[Parts]) -> Parts:

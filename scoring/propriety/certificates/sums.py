@@ -12,15 +12,15 @@ from collections.abc import Sequence
 from contextlib import suppress
 from fractions import Fraction
 
-from scoring.formula.terms import Term, Vector
+from scoring.formula.terms import Term, Vector, subterms
 from scoring.propriety.algebra import Stuck
-from scoring.propriety.algebra.expressions import NOTHING, Expr, total, variable
+from scoring.propriety.algebra.expressions import NOTHING, Expr, variable
 from scoring.propriety.algebra.line import Line, Piece
-from scoring.propriety.algebra.regions import Region, sign_of
-from scoring.propriety.certificates import Proof, modes, norms
+from scoring.propriety.algebra.regions import sign_of
+from scoring.propriety.certificates import Proof, decisions, modes, norms
 from scoring.propriety.certificates.binary import two_points
 from scoring.propriety.certificates.events import Event, logarithmic_share
-from scoring.propriety.certificates.parts import Parts, Splitter
+from scoring.propriety.certificates.parts import Parts, Splitter, combined
 from scoring.propriety.certificates.quadratic import (
     Mixed,
     Polynomials,
@@ -33,7 +33,7 @@ from scoring.propriety.problem import Problem
 
 _QUADRATIC = "The extra loss expected from a lie is a sum of squares, which is never negative."
 _EVENTS = "It adds up losses on single events or averages, and each of them passes Schervish's test."
-_CONSTANT = "It does not depend on the report, so no lie can gain anything."
+_CONSTANT = "Its parts cancel, so no report does better than any other."
 _PINSKER = "Its logarithmic part outweighs the rest, by Pinsker's inequality."
 
 
@@ -57,28 +57,38 @@ class _SharedOut:
         self.has_strict_norm = False
         groups = self._sort(losses)
         self.events = [self._event(key, parts) for key, parts in groups.items() if isinstance(key, Line)]
-        if self.modes in groups:
-            self.modes.require_zero_one(_converted(self.modes, groups[self.modes]))
-            self.reasons.append(modes.REASON)
-        if problem.simplex in groups:
-            self._norms(_converted(problem.simplex, groups[problem.simplex]))
+        for kind in ("modes", "steps"):
+            if kind in groups:
+                self._decisions(groups[kind], of_modes=kind == "modes")
+        if "smooth" in groups:
+            self._norms(groups["smooth"])
         self.form = regret_form(self.quadratics, self.ring)
 
-    def _sort(self, losses: Sequence[Term]) -> dict[Line | Region, list[Parts]]:
+    def _sort(self, losses: Sequence[Term]) -> dict[Line | str, list[Parts]]:
         splitter = Splitter(self.problem)
-        groups: dict[Line | Region, list[Parts]] = {}
+        groups: dict[Line | str, list[Parts]] = {}
         for outcome, loss in enumerate(losses):
             for term, coefficient in splitter.parts(loss).items():
                 if (polynomial := self.ring.of_term(term)) is not None:
                     add_to(self.quadratics[outcome], coefficient, polynomial)
                     continue
-                key = self.problem.line(term) or (
-                    self.modes if self.modes.covers(term) else self.problem.simplex
-                )
+                key = self.problem.line(term) or self._kind(term)
                 if key not in groups:
                     groups[key] = [{} for _ in losses]
                 groups[key][outcome][term] = coefficient
         return groups
+
+    def _kind(self, term: Term) -> str:
+        return "modes" if self.modes.covers(term) else "steps" if decisions.is_stepped(term) else "smooth"
+
+    def _decisions(self, parts: Sequence[Parts], *, of_modes: bool) -> None:
+        if of_modes:
+            with suppress(Stuck):
+                self.modes.require_zero_one(combined(self.modes, parts))
+                self.reasons.append(modes.REASON)
+                return
+        decisions.require_best_decisions(self.problem, parts)
+        self.reasons.append(decisions.REASON)
 
     def _event(self, line: Line, parts: Sequence[Parts]) -> Event:
         event = Event(line, parts)
@@ -89,8 +99,13 @@ class _SharedOut:
             add_to(quadratic, bend, square)
         return event
 
-    def _norms(self, losses: Sequence[Expr]) -> None:
-        remainders, strictness = norms.remove_norms(losses)
+    def _norms(self, parts: Sequence[Parts]) -> None:
+        simplex = self.problem.simplex
+        losses = combined(simplex, parts)
+        sums = [simplex.convert(term) for term in subterms(parts[0]) if term.op == "add"]
+        remainders, strictness = norms.remove_norms(
+            losses, [each for each in sums if len(each.variables) > 1]
+        )
         self.has_strict_norm = any(strictness)
         self.reasons += [norms.REASON] if strictness else []
         for quadratic, remainder in zip(self.quadratics, remainders, strict=True):
@@ -135,17 +150,20 @@ class _SharedOut:
             reasons.append(
                 _QUADRATIC if not reasons else "What remains of the extra loss is a sum of squares."
             )
-        if self.has_strict_norm or logarithmic or not unseen:
+        if self.has_strict_norm or logarithmic or not unseen or self._one_flat_at_most(flat):
             return Proof(reasons, strict=True)
         return Proof(reasons or [_CONSTANT], False, unseen, [self._pair_in(*each) for each in flat])
+
+    def _one_flat_at_most(self, flat: Sequence[tuple[Vector, Piece]]) -> bool:
+        """A lie changes at least two entries. Here all are watched, and no two can both be where it is free."""
+        count, floor = self.problem.count, self.problem.floor
+        starts = {statistic: piece.low for statistic, piece in reversed(flat) if _is_entry(statistic)}
+        watched = sum(_is_entry(event.line.statistic) for event in self.events) == count
+        return watched and sum(sorted(starts.values())[:2]) >= 1 - (count - 2) * floor
 
     def _pair_in(self, statistic: Vector, piece: Piece) -> tuple[Vector, Vector]:
         one, other = (self.problem.report_where(statistic, t) for t in two_points(piece))
         return one, other
-
-
-def _converted(region: Region, parts: Sequence[Parts]) -> list[Expr]:
-    return [total(region.convert(term) * coefficient for term, coefficient in own.items()) for own in parts]
 
 
 def _is_entry(statistic: Vector) -> bool:
