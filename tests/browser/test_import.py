@@ -17,8 +17,7 @@ def upload(page, kind, text):
 def test_a_forms_responses_become_a_leaderboard(open_page, organiser, tournament):
     page = open_page(organiser)
     upload(page, "forecasts", RESPONSES)
-    page.get_by_label("Make these questions").check()
-    page.get_by_role("button", name="Continue").click()
+    assert page.get_by_label("Make these questions").is_checked()
     page.get_by_label("Import the rest").check()
     page.get_by_role("button", name="Import").click()
     page.get_by_text("Imported. From a spreadsheet: 2 questions").wait_for()

@@ -187,3 +187,9 @@ def test_queries_do_not_grow_with_the_people_in_a_batch(load):
 def test_a_match_by_number_alone_is_pointed_out(load):
     printed = load(questions=QUESTIONS, forecasts="Name,1. Will it snow?\nAnn,70\n")
     assert "“1. Will it snow?” as “Will it rain?”" in printed
+
+
+def test_a_header_too_long_for_a_question_becomes_its_description(load):
+    header = "Will it rain? " + "Drizzle counts. " * 50
+    load("--make-questions", forecasts=f"Name,{header}\nAnn,70\n")
+    assert (Question.objects.get().description, chances()) == (header.strip(), [("Ann", 0.7)])

@@ -79,3 +79,9 @@ def test_rows_are_ordered_by_their_own_times(load):
 
 def test_a_forecast_from_the_future_is_refused(refusal):
     assert "still to come" in refusal(questions=QUESTIONS, forecasts="Name,Time,1\nAnn,2999-01-01,90\n")
+
+
+def test_dates_in_doubt_are_not_also_called_missing(refusal):
+    reasons = refusal(questions="question,opens,closes,timing\nRain?,1/2/2020,3/4/2020,averaged\n")
+    assert "--dates" in reasons
+    assert "needs both" not in reasons

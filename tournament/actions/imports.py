@@ -213,10 +213,10 @@ def _restore(tournament: Tournament, history: History) -> None:
         rows = Forecast.objects.filter(
             question=comment.question, participant=comment.participant, at=comment.at
         )
-        pk = rows.order_by("pk").values_list("pk", flat=True).last()
-        if pk is None:
+        row = rows.last()
+        if row is None:
             raise ValidationError(_("The archive has a comment on a forecast that it does not hold."))
-        rationales[pk] = Rationale(forecast_id=pk, text=comment.text, hidden=comment.hidden)
+        rationales[row.pk] = Rationale(forecast=row, text=comment.text, hidden=comment.hidden)
     Rationale.objects.bulk_create(rationales.values(), batch_size=2000)
 
 

@@ -1,11 +1,10 @@
 """Choosing files to import, and saying how to read them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.http import QueryDict
 from django.utils.html import format_html, format_html_join
 from django.utils.translation import gettext_lazy as _
 
@@ -23,7 +22,7 @@ ORDERS = [AUTOMATIC, ("dmy", _("Day first: 31/01/2030")), ("mdy", _("Month first
 MOST_CHOICES = 20_000
 
 
-def validate_size(file: UploadedFile) -> None:
+def validate_size(file: "UploadedFile[bytes]") -> None:
     try:
         UPLOAD.check_size(file.name or "", file.size or 0)
     except UnreadableFile as error:
@@ -77,7 +76,7 @@ class OptionsForm(forms.Form):
     dates = forms.ChoiceField(label=_("Dates of forecasts"), choices=ORDERS, required=False)
     question_dates = forms.ChoiceField(label=_("Dates of questions"), choices=ORDERS, required=False)
     timing = forms.ChoiceField(
-        label=_("Timing of new questions that name none"),
+        label=_("Timing, where the file has none"),
         choices=[("", _("Ask me if it matters")), *Timing.choices],
         required=False,
     )
@@ -88,7 +87,7 @@ class OptionsForm(forms.Form):
     )
     skip_invalid = forms.BooleanField(label=_("Import the rest, leaving these out"), required=False)
 
-    def __init__(self, data: QueryDict) -> None:
+    def __init__(self, data: Mapping[str, Any]) -> None:
         super().__init__(data, label_suffix="")
         self.is_valid()  # A choice that is not on offer is simply not made.
         self.roles = {name: str(role) for name, role in data.items() if name.startswith("column.") and role}

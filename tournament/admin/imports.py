@@ -47,7 +47,8 @@ def preview(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             request, _("Those files have been imported, or have expired. The log lists each import.")
         )
         return redirect("admin:import", tournament.slug)
-    form = OptionsForm(request.POST)
+    has_nothing_to_match = list(uploads) == ["forecasts"] and not tournament.questions.exists()
+    form = OptionsForm(request.POST or {"make_questions": has_nothing_to_match})
     files = {kind: File(each.name, bytes(each.content)) for kind, each in uploads.items()}
     job = Import(tournament.slug, files, form.options, UPLOAD)
     # Only what was previewed is imported: a changed choice is shown first.

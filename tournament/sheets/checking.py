@@ -35,7 +35,9 @@ class Checker:
         verdicts = [self._verdict(grid.target.binary, *codes) for codes in grid.codes[firsts].tolist()]
         is_refused = np.array([isinstance(verdict, str) for verdict in verdicts], dtype=bool)[kinds]
         refused = np.flatnonzero(is_refused)
-        self.report.reject(len(refused), (self._problem(grid, at, verdicts[kinds[at]]) for at in refused))
+        self.report.reject(
+            len(refused), (self._problem(grid, int(at), verdicts[kinds[at]]) for at in refused)
+        )
         nothing = [np.nan] * len(grid.columns)
         found = np.array([nothing if isinstance(each, str) else each for each in verdicts])
         found = found.reshape(-1, len(nothing))[kinds[~is_refused]]

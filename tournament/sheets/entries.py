@@ -59,7 +59,9 @@ def _add_people(plan: Plan, responses: Responses, report: Report) -> np.ndarray:
         report.notes.append(f"Someone else has the same name, so these are entered apart: {some(namesakes)}.")
     if plan.participants:
         names = some([shorten(entry.name, 30) for entry in plan.participants])
-        report.facts["Participants"] = f"{len(plan.participants):,}, of whom {len(new):,} new: {names}"
+        report.facts["Participants"] = (
+            f"{len(plan.participants):,}, {_new(len(new), len(plan.participants))}: {names}"
+        )
     return places
 
 
@@ -94,7 +96,7 @@ def _describe(plan: Plan, read: dict[str, tuple[Draft, Forecasts]], report: Repo
         if (cutoff := draft.target.cutoff) is not None and (count := int((rows.times >= cutoff).sum())):
             late[key] = count
     report.facts["Forecasts"] = (
-        f"{total:,} on {counted(len(read), 'question')}, of which {plan.forecast_count:,} new"
+        f"{total:,} on {counted(len(read), 'question')}, {_new(plan.forecast_count, total)}"
     )
     on = some([f"{key} ({count:,})" for key, count in late.items()])
     for title, count, meaning in [
@@ -105,3 +107,7 @@ def _describe(plan: Plan, read: dict[str, tuple[Draft, Forecasts]], report: Repo
     ]:
         if count:
             report.facts[title] = f"{count:,}: {meaning}"
+
+
+def _new(count: int, total: int) -> str:
+    return f"{'none' if not count else 'all' if count == total else format(count, ',')} new"

@@ -6,8 +6,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from tournament.sheets.cells import squash
-from tournament.text import fold
+from tournament.text import fold, tidy
 
+LONGEST_TEXT = 500
 LEADING_NUMBER = re.compile(
     r"(?:question|q|@|#|x)?[ _]?0*(\d{1,6})(?:$|[.):_]+(?!\d)|\s+[-–—]?)\s*(.*)", re.I | re.S
 )
@@ -42,7 +43,8 @@ def split_outcome(header: str) -> tuple[str, str]:
 
 
 def wording(text: str) -> str:
-    return squash(text).rstrip("?*.:")
+    """A header too long to be a question's text still matches the question made of its start."""
+    return squash(tidy(text)[: LONGEST_TEXT - 1]).rstrip("?*.:")
 
 
 class Finder:

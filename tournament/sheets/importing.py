@@ -24,6 +24,7 @@ from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, s
 from tournament.sheets.table import read_table
 
 ATTEMPTS = 3
+HEADLINES = ("Questions", "Participants", "Forecasts", "Late")
 
 
 @dataclass(frozen=True)
@@ -88,13 +89,17 @@ class Import:
             responses = self._read_forecasts(file, plan, drafts, report)
         check_mapping(self.options.mapping, report)
         timed = {key: bool((rows.times != NO_TIME).any()) for key, rows in responses.forecasts.items()}
-        if not report.doubts or "forecasts" not in self.files or timed:
+        if responses.forecasts or "forecasts" not in self.files:  # Or it would ask for timings needlessly.
             add_questions(plan, drafts, timed, self.options, report)
         _describe_questions(plan, report)
         if responses.people:
             add_responses(plan, drafts, responses, report)
         plan.summary = _summary(plan)
-        report.facts["Time zone"] = f"{tournament.time_zone}, for any time that does not name its own"
+        if any(timed.values()) or any(each.opens or each.closes for each in plan.questions):
+            report.facts["Time zone"] = f"{tournament.time_zone}, for any time that does not name its own"
+        report.facts = {
+            title: report.facts[title] for title in HEADLINES if title in report.facts
+        } | report.facts
 
     def _read_forecasts(self, file: File, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
         finder = _finder(drafts)
@@ -111,9 +116,7 @@ class Import:
                 finder = _finder(drafts)
             elif not (finder.targets if layout.is_long else layout.slots):
                 lay_out(table, finder, self.options, report)
-                report.doubts.append(
-                    Doubt("make_questions", f"Nothing in {file.name} matches a question. {report.offer}")
-                )
+                report.doubts.append(Doubt("make_questions", f"No question matches. {report.offer}"))
                 return Responses()
         layout = lay_out(table, finder, self.options, report)
         return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, self.limits, report)
@@ -174,7 +177,8 @@ def _describe_questions(plan: Plan, report: Report) -> None:
         "to close, so that nobody answers with hindsight": len(plan.closing),
     }
     parts = [f"{count:,} {what}" for what, count in counts.items() if count]
-    report.facts["Questions"] = ", ".join(parts) or "no change"
+    if parts:
+        report.facts["Questions"] = "; ".join(parts)
     report.closes_questions = bool(plan.closing)
 
 

@@ -19,16 +19,14 @@ from tournament.sheets.columns import (
     meanings_of,
     plain,
 )
-from tournament.sheets.headers import Finder, split_number, split_outcome
+from tournament.sheets.headers import LONGEST_TEXT, Finder, split_number, split_outcome
 from tournament.sheets.options import Options
 from tournament.sheets.questions import QuestionRow
 from tournament.sheets.report import Report, shorten, some
 from tournament.sheets.table import Column, Table
 
 # Columns of small numbers that forms and people add, and that are not questions.
-BOOKKEEPING = re.compile(
-    r"|#|id|no|row|index|age|rank|score|total|totalpoints|points.*|(response|column)(id|\d*)"
-)
+BOOKKEEPING = re.compile(r"|#|id|no|row|index|age|rank|score|total|(total)?points|(response|column)(id|\d*)")
 KEY = re.compile(r"[A-Za-z0-9][\w-]{0,29}", re.ASCII)
 
 
@@ -107,7 +105,10 @@ def propose_questions(table: Table, layout: Layout, finder: Finder) -> list[Ques
         key = next(key for key in wishes if key and squash(key) not in taken)
         taken.add(squash(key))
         is_binary = all(find_label(label, (), binary=True) is not None for label in labels)
-        given = {"question": " ".join((text if text and key == number else title).split())}
+        text = text if text and key == number else title
+        given = {"question": shorten(text, LONGEST_TEXT)} | (
+            {"description": text} if len(text) > LONGEST_TEXT else {}
+        )
         questions.append(
             QuestionRow(key, table.name, None, given | ({} if is_binary else {"outcomes": labels}))
         )
@@ -118,7 +119,7 @@ def _from_headers(layout: Layout) -> dict[str, list[str]]:
     headers = defaultdict(list)
     for column in filter(_holds_chances, layout.unused):
         headers[split_outcome(column.header)[0]].append(column.header)
-    found = {}
+    found: dict[str, list[str]] = {}
     for stem, each in headers.items():
         labels = [label for header in each if (label := split_outcome(header)[1])]
         found |= {stem: labels} if len(labels) > 1 else {header: [] for header in each}
@@ -126,7 +127,7 @@ def _from_headers(layout: Layout) -> dict[str, list[str]]:
 
 
 def _holds_chances(column: Column) -> bool:
-    if BOOKKEEPING.fullmatch(plain(column.header)) and not re.match(r"points\w", column.header, re.I):
+    if BOOKKEEPING.fullmatch(plain(column.header)) or column.header.startswith("Points - "):
         return False
     uses = np.bincount(column.codes, minlength=len(column.values))
     chances = [read_chance(text) for text in column.values]

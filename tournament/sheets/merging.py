@@ -15,7 +15,7 @@ from tournament.models import Question, State, Timing
 from tournament.sheets.cells import find_label, is_blank, squash
 from tournament.sheets.headers import Target
 from tournament.sheets.options import Options
-from tournament.sheets.questions import QuestionRow
+from tournament.sheets.questions import DATES, QuestionRow
 from tournament.sheets.report import Doubt, Report, some
 
 FIELDS = {"question": "text"} | {
@@ -107,7 +107,9 @@ def _refuse(draft: Draft, row: QuestionRow, error: ValidationError, report: Repo
         draft.question.outcomes = ["No", "Yes"]  # So that its forecasts can still be checked.
     by_field = error.message_dict if hasattr(error, "error_dict") else {"outcome": error.messages}
     for name, messages in by_field.items():
-        report.errors.append(row.problem(" ".join(messages), "question" if name == "text" else name))
+        # A date that is in doubt or unreadable has been reported, and is not missing as well.
+        if name not in DATES or name in row.given or is_blank(row.cells.get(name, ("", ""))[1]):
+            report.errors.append(row.problem(" ".join(messages), "question" if name == "text" else name))
 
 
 def add_questions(

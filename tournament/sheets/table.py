@@ -38,7 +38,7 @@ class Column:
     codes: Indices
 
     def __getitem__(self, row: int | np.integer) -> str:
-        return self.values[self.codes[row]]
+        return self.values[int(self.codes[row])]
 
     @property
     def is_empty(self) -> bool:
