@@ -3,10 +3,12 @@ from functools import wraps
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.urls import URLPattern, include, path, re_path
 from django.utils.translation import gettext as _
 from django.views.decorators.csrf import csrf_exempt
-from ninja import NinjaAPI, Swagger
+from ninja import NinjaAPI
+from ninja.openapi.docs import DocsBase
 
 from tournament.api import forecasts, organising, questions, tournaments
 from tournament.api.errors import handle_refusals, refusal
@@ -15,8 +17,17 @@ from tournament.api.wire import DecimalParser, Renderer
 View = Callable[..., HttpResponse]
 
 
-class Reference(Swagger):
-    template = "api/reference.html"
+class Reference(DocsBase):
+    """Swagger UI from ninja's static files. Its own page uses a CDN unless it is an installed app."""
+
+    def render_page(self, request: HttpRequest, api: NinjaAPI, **parameters: Any) -> HttpResponse:
+        options = {
+            "url": self.get_openapi_url(api, parameters),
+            "deepLinking": True,
+            "defaultModelsExpandDepth": 0,
+            "validatorUrl": None,
+        }
+        return render(request, "api/reference.html", {"title": api.title, "options": options})
 
 
 api = NinjaAPI(
@@ -28,7 +39,7 @@ api = NinjaAPI(
     urls_namespace="api",
     parser=DecimalParser(),
     renderer=Renderer(),
-    docs=Reference({"defaultModelsExpandDepth": 0, "validatorUrl": None}),
+    docs=Reference(),
 )
 handle_refusals(api)
 for module in (tournaments, questions, forecasts, organising):
