@@ -82,7 +82,7 @@ def succeeds(form: forms.BaseForm, action: Callable[[], object]) -> bool:
 def form_page(
     request: HttpRequest, form: forms.BaseForm, template: str = "admin/form.html", **context: Any
 ) -> HttpResponse:
-    """The template takes `title` and `button`, and optionally `tournament`, `lede`, `warning`, `danger` and `back`."""
+    """The template needs `title` and `button`; it also takes `lede`, `warning`, `danger` and `back`."""
     return render(request, template, {"form": form, **context})
 
 

@@ -1,5 +1,7 @@
 """Typing a loss of one's own."""
 
+from contextlib import suppress
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -10,13 +12,17 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.text import slugify
 from django.utils.translation import gettext_lazy as _
 
+from scoring.families import STARTERS
 from scoring.models import Loss
 from tournament.actions.losses import is_frozen, save_loss
 from tournament.admin.access import actor, chosen_tournament
 from tournament.admin.base import CandorAdmin, badge, is_id
 from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
+from tournament.charts.expected_loss import verdict_context
+from tournament.checking import TYPED_SLOTS, findings_in_turn
 from tournament.limits import seconds_to_wait
 from tournament.visibility import offered_losses
 
@@ -25,7 +31,6 @@ COPIED = ["description", "formula", "binary", "floor", "outcome_count"]
 
 
 class LossForm(EditForm):
-    name = field_of(Loss, "name", help_text=_("Letters, digits and hyphens, such as my-brier."))
     formula = field_of(
         Loss,
         "formula",
@@ -46,46 +51,67 @@ class LossForm(EditForm):
     outcome_count = field_of(
         Loss, "outcome_count", help_text=_("It is checked again for every question that uses it.")
     )
+    name = field_of(Loss, "name", help_text=_("Letters, digits and hyphens, such as my-brier."))
     description = field_of(Loss, "description", widget=forms.TextInput(attrs={"class": "wide"}))
 
     def __init__(self, data: QueryDict | None, loss: Loss) -> None:
         super().__init__(data, loss)
+        self.fields["name"].required = "check" not in self.data
         self.initial["floor"] = f"{loss.floor.normalize():f}"
 
 
 def add(request: HttpRequest) -> HttpResponse:
-    pk = request.GET.get("copy", "")
-    source = offered_losses(actor(request)).filter(pk=pk).values(*COPIED).first() if is_id(pk) else None
-    return _edit(request, Loss(author=actor(request), **source or {}), _("New loss"))
+    loss = Loss(author=actor(request), **_starting_point(request))
+    return _edit(request, loss, _("New loss"))
 
 
 def change(request: HttpRequest, loss: Loss) -> HttpResponse:
     return _edit(request, loss, loss.name)
 
 
+def _starting_point(request: HttpRequest) -> dict[str, Any]:
+    if starter := STARTERS.get(name := request.GET.get("starter", "")):
+        floor = Decimal(starter.floor.numerator) / starter.floor.denominator
+        return {"name": slugify(name), "formula": starter.formula, "binary": starter.binary, "floor": floor}
+    pk = request.GET.get("copy", "")
+    source = offered_losses(actor(request)).filter(pk=pk).values(*COPIED).first() if is_id(pk) else None
+    return {**source} if source else {}
+
+
 def _edit(request: HttpRequest, loss: Loss, title: object) -> HttpResponse:
-    tournament, form = chosen_tournament(request), LossForm(posted(request), loss)
+    tournament, frozen = chosen_tournament(request), is_frozen(loss)
+    if frozen and request.method == "POST":
+        messages.error(request, _("Nothing was saved: this loss cannot be edited."))
+        return redirect(request.get_full_path())
+    form = LossForm(posted(request), loss)
+    context = {"tournament": tournament, "loss": loss, "frozen": frozen, "title": title, "starters": STARTERS}
 
-    def save() -> None:
-        if seconds_to_wait("check-loss", request.user.pk, CHECKS_PER_MINUTE):
-            raise ValidationError(_("That was a lot of checks. Please wait a minute."))
-        save_loss(loss)
+    def check() -> None:
+        context["verdict"] = _verdict(request, loss)
 
-    if succeeds(form, save):
+    if loss.pk and not form.is_bound:
+        with suppress(ValidationError):  # The page is still of use while the checker is busy.
+            check()
+    elif succeeds(form, check) and "check" not in request.POST and succeeds(form, lambda: save_loss(loss)):
         messages.success(request, _("%s is proved proper, and saved.") % loss.name)
         if tournament:
             return redirect(reverse("admin:rules", args=[tournament.slug], query={"loss": loss.name}))
         return redirect("admin:scoring_loss_change", loss.pk)
-    return form_page(
-        request,
-        form,
-        "admin/loss.html",
-        tournament=tournament,
-        loss=loss,
-        frozen=is_frozen(loss),
-        title=title,
-        button=_("Save"),
-    )
+    return form_page(request, form, "admin/loss.html", **context)
+
+
+def _verdict(request: HttpRequest, loss: Loss) -> dict[str, Any]:
+    if request.method == "POST" and seconds_to_wait("formulas", request.user.pk, CHECKS_PER_MINUTE):
+        raise ValidationError(_("That is a lot of formulas for one minute. Please wait a little."))
+    loss.clean_fields(exclude=["name"])
+    try:
+        findings = findings_in_turn(loss.function, [loss.outcome_count], TYPED_SLOTS)
+    except ValidationError as error:
+        raise ValidationError({"formula": error}) from error
+    finding = findings[loss.outcome_count]
+    if finding.timed_out:  # It is not stored, so saving would spend the time again.
+        raise ValidationError({"formula": finding.explanation})
+    return verdict_context(loss.function, finding)
 
 
 @admin.register(Loss)

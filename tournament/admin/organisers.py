@@ -1,8 +1,10 @@
 """Adding and removing a tournament's organisers, without a list of the site's users."""
 
+from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
@@ -21,8 +23,10 @@ TRIES_PER_MINUTE = 20
 class OrganiserForm(Form):
     username = forms.CharField(
         label=_("Add someone by username"),
-        max_length=150,
-        help_text=_("They sign up first, and tell you their exact username."),
+        max_length=254,
+        help_text=_(
+            "They sign up first, and tell you their exact username. A confirmed e-mail address works too."
+        ),
         widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"}),
     )
 
@@ -42,9 +46,7 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "admin/organisers.html",
         tournament=tournament,
         title=_("Organisers"),
-        lede=_(
-            "Organisers ask and resolve questions, change the rules and see the roster, in this tournament only."
-        ),
+        lede=_("They ask and resolve questions, change the rules and see the roster, here only."),
         organisers=[(person, _removable(actor(request), person, people)) for person in people],
         button=_("Add organiser"),
     )
@@ -53,9 +55,11 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def _find(request: HttpRequest, username: str) -> User:
     if seconds_to_wait("find-organiser", request.user.pk, TRIES_PER_MINUTE):
         raise ValidationError(_("That was a lot of tries. Please wait a minute."))
-    active = User.objects.filter(is_active=True)
-    if user := active.filter(username=username).first() or active.filter(username__iexact=username).first():
-        return user
+    # Anyone can type another person's address into their account, so only a confirmed one counts.
+    confirmed = EmailAddress.objects.filter(email=username.lower(), verified=True).values("user")
+    for match in (Q(username=username), Q(pk__in=confirmed), Q(username__iexact=username)):
+        if user := User.objects.filter(match, is_active=True).first():
+            return user
     raise ValidationError({"username": _("Nobody has that username.")})
 
 

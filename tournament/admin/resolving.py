@@ -44,12 +44,18 @@ class ResolveForm(Form):
 
     def __init__(self, data: QueryDict | None, question: Question) -> None:
         super().__init__(data)
+        self.question = question
         use_zone(self, question.tournament.zone)
         labels = question.outcomes[::-1] if question.is_binary else question.outcomes
         outcome: Any = self.fields["outcome"]
         outcome.choices = [(label, label) for label in labels]
         if question.state != State.OPEN:
             del self.fields["confirm"]
+
+    def decision(self) -> resolutions.Decision:
+        return resolutions.Decision(
+            self.question, self.cleaned_data["outcome"], self.cleaned_data["known_at"]
+        )
 
 
 class ReopenForm(Form):
@@ -60,7 +66,8 @@ class ReopenForm(Form):
 
 def resolve(request: HttpRequest, question: Question) -> HttpResponse:
     form = ResolveForm(posted(request), question)
-    known_at = form.cleaned_data["known_at"] if form.is_valid() else None
+    is_sound = succeeds(form, lambda: resolutions.check_decision(question, form.decision()))
+    known_at = form.decision().known_at if is_sound else None
     context = {
         "template": "admin/resolve.html",
         "title": _("Correct the outcome") if question.resolution else _("Resolve"),
@@ -158,11 +165,6 @@ def reopen(request: HttpRequest, question: Question) -> HttpResponse:
 def _consequences(question: Question, known_at: datetime | None = None) -> dict[str, Any]:
     """What an early cutoff does. A `known_at` that changes any score is shown back before it is used."""
     cuts = question.timing == Timing.AVERAGED and bool(known_at or question.state == State.OPEN)
-    plausible = (
-        known_at and known_at <= timezone.now() and not (question.opens and known_at <= question.opens)
-    )
-    if known_at and not plausible:
-        return {"backdated": ""}
     share = resolutions.share_after_cutoff(question, known_at) if cuts else 0
     late = question.forecasts.filter(at__gte=to_micros(known_at)).count() if known_at else 0
     return {"share": share, "late": late, "backdated": str(known_at) if known_at and (share or late) else ""}
@@ -171,9 +173,7 @@ def _consequences(question: Question, known_at: datetime | None = None) -> dict[
 def _require_unchanged(request: HttpRequest, question: Question) -> None:
     if request.POST.get("seen", "") != str(question.resolution_id or ""):
         raise ValidationError(
-            _(
-                "Someone changed this question's outcome after you opened the page. If you still mean it, send it again."
-            )
+            _("Someone has just changed this question's outcome. If you still mean yours, send it again.")
         )
 
 

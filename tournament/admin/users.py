@@ -2,16 +2,18 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions.accounts import delete_account, password_reset_link
 from tournament.actions.rights import save_rights
 from tournament.admin.access import actor
-from tournament.admin.base import CandorAdmin, Choice, badge, list_url
-from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
+from tournament.admin.base import CandorAdmin, Choice, badge, list_url, page_url
+from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
 from tournament.models import User
 
 
@@ -35,7 +37,49 @@ def change(request: HttpRequest, user: User) -> HttpResponse:
     if succeeds(form, lambda: save_rights(user, actor(request))):
         messages.success(request, _("Saved: %s.") % user.username)
         return redirect(list_url("user"))
-    return form_page(request, form, "admin/user.html", account=user, title=user.username, button=_("Save"))
+    return form_page(
+        request,
+        form,
+        "admin/user.html",
+        account=user,
+        title=user.username,
+        button=_("Save"),
+        has_passwords=not settings.SOCIALACCOUNT_ONLY,
+    )
+
+
+def reset(request: HttpRequest, user: User) -> HttpResponse:
+    if settings.SOCIALACCOUNT_ONLY:
+        raise Http404
+    form = Form(posted(request))
+    return form_page(
+        request,
+        form,
+        "admin/user_reset.html",
+        title=_("A new password for %s") % user.username,
+        warning=_("Whoever has the link can take over the account, so be sure who is asking."),
+        button=_("Make the link"),
+        back=page_url(user, "change"),
+        link=form.is_valid() and password_reset_link(request, user),
+    )
+
+
+def delete(request: HttpRequest, user: User) -> HttpResponse:
+    form = Form(posted(request))
+    if succeeds(form, lambda: delete_account(user)):
+        messages.success(request, _("The account is deleted."))
+        return redirect(list_url("user"))
+    return form_page(
+        request,
+        form,
+        title=_("Delete the account %s?") % user.username,
+        warning=_(
+            "Their name, address and notes go for good. Their forecasts stay, so nobody's score changes."
+        ),
+        button=_("Delete for good"),
+        danger=True,
+        back=page_url(user, "change"),
+    )
 
 
 class RoleChoice(Choice):
@@ -57,7 +101,7 @@ class RoleChoice(Choice):
 
 @admin.register(User)
 class UserAdmin(CandorAdmin):
-    pages = {"change": change}
+    pages = {"change": change, "reset": reset, "delete": delete}
     actions = None
     list_display = ["username", "public_name", "email", "role"]
     list_filter = [RoleChoice]
