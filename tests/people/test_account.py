@@ -23,7 +23,7 @@ DELETE = {"sure": "on", "password": make.PASSWORD}
 def played(tournament, rain, ann, bob):
     make.forecast(ann, rain, 0.8, "Ann saw clouds")
     make.forecast(bob, rain, 0.4, "Bob saw sun")
-    resolve(rain, "Yes", None)
+    resolve(rain, None, "Yes")
 
 
 def test_a_new_name_and_bot_label_show_on_the_board_at_once(played, tournament, client_of, ann):

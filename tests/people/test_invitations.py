@@ -91,7 +91,7 @@ def test_someone_who_joined_first_keeps_their_forecasts_and_gains_the_details(
 
 def test_an_imported_entry_brings_its_score_under_the_new_name(imported, tournament, rain, client_of, ann):
     join(tournament, ann)
-    resolve(rain, "Yes", None)
+    resolve(rain, None, "Yes")
     assert list(make.means(tournament)) == ["Participant 1"]
     client_of(ann).post(link(imported), {"public_name": "Ann"})
     assert make.means(tournament) == {"Ann": pytest.approx(0.04)}

@@ -41,7 +41,7 @@ def join_by_link(tournament: Tournament, user: User, public_name: str) -> None:
 
 
 def claimable(tournament: Tournament) -> QuerySet[Participant]:
-    """Invited and imported entries. One left by a deleted account has no details, and is nobody's to claim."""
+    """Invited and imported entries. One left by a deleted account has no details, so is not among them."""
     nobody = Q(import_key="", **dict.fromkeys(IDENTIFIERS, ""))
     return tournament.participants.filter(user=None).exclude(nobody)
 

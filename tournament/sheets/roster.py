@@ -112,4 +112,4 @@ def _problems(member: Member) -> Iterator[str]:
         except ValidationError as error:
             yield f"Row {member.row}, {column.verbose_name} “{value[:60]}”: {error.messages[0]}"
     if "@" in member.group:
-        yield f"Row {member.row} has the group “{member.group[:60]}”, but groups are public. Remove the address."
+        yield f"Row {member.row} has the group “{member.group[:60]}”. Groups are public: use no address."
