@@ -1,8 +1,10 @@
+import re
 from datetime import UTC, datetime
 
 import pytest
 from django.template.loader import render_to_string
 from django.test import Client
+from django.utils import timezone
 
 from scoring.models import Loss
 from tests import make
@@ -105,3 +107,20 @@ def test_error_pages_explain_and_offer_a_way_on(rain, client):
     assert "There is no such page" in text_of(client.get("/t/nowhere/"))
     assert "That form had expired" in text_of(Client(enforce_csrf_checks=True).post("/t/spring/q/rain/"))
     assert "See the tournaments" in render_to_string("500.html")
+
+
+def test_every_link_leads_somewhere(rain, cup, organiser, client_of):
+    make.forecast(organiser, rain, 0.7)
+    resolve(rain, organiser, "Yes")
+    client = client_of(organiser)
+    pages = [client.get(url).text for url in [*PAGES, "/t/spring/answer/", "/t/spring/q/cup/"]]
+    links = set(re.findall(r'<a [^>]*href="(/[^"#]*)', "".join(pages)))
+    assert len(links) > 15
+    assert [link for link in links if client.get(link).status_code != 200] == []
+
+
+def test_the_list_marks_a_forecast_that_came_too_late(rain, ann, client_of):
+    known = timezone.now()
+    make.forecast(ann, rain, 0.99)
+    resolve(rain, None, "Yes", known)
+    assert "You, too late to be scored: 99% Yes" in text_of(client_of(ann).get("/t/spring/"))

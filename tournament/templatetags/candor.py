@@ -18,7 +18,6 @@ from django.utils.text import Truncator
 
 from scoring.uncertainty import Luck
 from tournament.models import Forecast, Question
-from tournament.text import tidy
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
@@ -116,9 +115,10 @@ def markdown(text: str) -> SafeString:
 
 
 @register.filter
-def excerpt(text: str, length: int = 160) -> str:
+def excerpt(text: str) -> str:
     """The start of some Markdown, as plain text."""
-    return Truncator(tidy(unescape(strip_tags(markdown(text[: 10 * length]))))).chars(length)
+    plain = unescape(strip_tags(markdown(text[:2000])))
+    return Truncator(Truncator(plain).words(26)).chars(200)
 
 
 @register.filter

@@ -53,17 +53,21 @@ function enhance(group) {
     showValues();
     fields.forEach((field) => field.removeAttribute("aria-invalid"));
     costs.classList.add("stale");
-    group.classList.add("edited");
     timer = setTimeout(showCosts, options?.scale ? 0 : PAUSE_MS, options);
   }
 
   fields.forEach((field, index) => {
-    const slide = () => {
-      field.value = tidy(Math.min(Math.max(sliders[index].valueAsNumber, floor), ceiling));
+    const slider = sliders[index];
+    let beforeTouch;
+    const type = (text) => {
+      field.value = text;
       changed();
     };
     field.addEventListener("input", () => changed());
-    sliders[index].addEventListener("input", slide);
+    slider.addEventListener("input", () => type(tidy(Math.min(Math.max(slider.value, floor), ceiling))));
+    // A finger that lands on a slider moves it, even if it was only scrolling the page. That is no answer.
+    slider.addEventListener("pointerdown", () => (beforeTouch = field.value));
+    slider.addEventListener("pointercancel", () => type(beforeTouch));
   });
   group.querySelector("[data-scale]")?.addEventListener("click", () => changed({ scale: true }));
   // Going back restores what was typed, without an input event.
@@ -76,7 +80,8 @@ function guardUnsavedAnswers(form) {
   form.addEventListener("submit", () => (sending = true));
   addEventListener("pageshow", () => (sending = false));
   addEventListener("beforeunload", (event) => {
-    if (!sending && form.querySelector(".edited")) event.preventDefault();
+    const fields = [...form.querySelectorAll("input[type=text]")];
+    if (!sending && fields.some((field) => field.value !== field.defaultValue)) event.preventDefault();
   });
 }
 
