@@ -14,7 +14,7 @@ MOST_MOMENTS = 200
 class Crowd:
     """From each of `times` until the next, `counts` forecasts stood and their mean was `means`.
 
-    The last moment is the present, or the cutoff. Forecasts with no times give just that one.
+    The last moment holds to the present, or the cutoff. Forecasts with no times give just that one.
     """
 
     times: Ints
@@ -34,15 +34,12 @@ class Crowd:
         return Crowd(self.times, np.where(self.counts[:, None] >= smallest, self.means, np.nan), self.counts)
 
 
-def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int | None, cutoff: int | None) -> Crowd:
-    """At most MOST_MOMENTS of it. With no `cutoff`, it runs to the newest forecast."""
-    end = int(forecasts.times.max(initial=NO_TIME)) + 1 if cutoff is None else cutoff
-    timed = forecasts.times[forecasts.times != NO_TIME]
-    start = int(timed.min(initial=end - 1))
-    if opens is not None and timed.size:
-        start = min(max(start, opens), end - 1)
-    spells = standing_spells(forecasts, Window(end, (start, end)))
-    moments = np.union1d(spells.edges[:-1], [end - start - 1])
+def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int = NO_TIME) -> Crowd:
+    """At most MOST_MOMENTS of it, from the first of `forecasts` (or the opening, if later) to the last."""
+    last = int(forecasts.times.max(initial=opens))
+    start = max(int(forecasts.times[forecasts.times != NO_TIME].min(initial=last)), opens)
+    spells = standing_spells(forecasts, Window(last + 1, (start, last + 1)))
+    moments = spells.edges[:-1]
     if len(moments) > MOST_MOMENTS:
         moments = np.append(np.linspace(0, moments[-1], MOST_MOMENTS)[:-1].astype(np.int64), moments[-1])
     segments = spells.edges.searchsorted(moments, side="right") - 1

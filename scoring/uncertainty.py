@@ -55,7 +55,7 @@ def resample_ranks(scores: Sequence[QuestionScores], standings: Standings, rules
     kept = np.empty((len(people), 2 * (TAIL + 1) + BATCH), np.int32)
     kept[:] = ranked["rank"][:, None]
     for means in _resampled_means(scores, people, rules):
-        ranks = np.array([competition_ranks(row) for row in means], np.int32)
+        ranks = np.array([competition_ranks(row).astype(np.int32) for row in means])
         firsts += (ranks == 1).sum(axis=0)
         kept[:, TAIL + 1 : -TAIL - 1] = ranks.T
         kept.sort(axis=1)

@@ -1,6 +1,7 @@
 """The crowd's forecast on a question, as far as a viewer may see it."""
 
 from scoring.crowd import Crowd, crowd_over_time
+from scoring.timeline import NO_TIME
 from tournament.caching import once
 from tournament.clock import to_micros
 from tournament.models import Forecast, Question, Tournament
@@ -14,10 +15,9 @@ def visible_crowd(viewer: Viewer, question: Question) -> Crowd | None:
     """
     if not may_see_crowd(viewer, question):
         return None
-    revealed = forecasts_revealed(question)
-    key = ("crowd", revealed, *forecasts_key(viewer.tournament, question))
-    crowd = once(key, lambda: _crowd(viewer.tournament, question, revealed))
-    if revealed:
+    key = ("crowd", *forecasts_key(viewer.tournament, question))
+    crowd = once(key, lambda: _crowd(viewer.tournament, question))
+    if forecasts_revealed(question):
         return crowd.at_least(1)
     return crowd.at_least(SMALLEST_LIVE_CROWD) if crowd.forecasters >= SMALLEST_LIVE_CROWD else None
 
@@ -36,10 +36,9 @@ def forecasts_key(tournament: Tournament, question: Question) -> tuple[object, .
     return tournament.board.version, question.pk, question.forecast_count, question.opens, question.cutoff
 
 
-def _crowd(tournament: Tournament, question: Question, revealed: bool) -> Crowd:
+def _crowd(tournament: Tournament, question: Question) -> Crowd:
     forecasts = Forecast.objects.arrays(question, tournament.disqualified_ids())
-    cutoff = question.window().cutoff
-    if not revealed and question.cutoff:
-        forecasts = forecasts[forecasts.times < cutoff]
-    opens = to_micros(question.opens) if question.opens else None
-    return crowd_over_time(forecasts, tournament.board.loss.function, opens, cutoff if revealed else None)
+    if question.cutoff:
+        forecasts = forecasts[forecasts.times < to_micros(question.cutoff)]
+    opens = to_micros(question.opens) if question.opens else NO_TIME
+    return crowd_over_time(forecasts, tournament.board.loss.function, opens)

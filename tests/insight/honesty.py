@@ -17,7 +17,7 @@ DAYS = 4
 
 
 class Course(NamedTuple):
-    """One way that a question can go. `beliefs` is the true chance of Yes on each morning until the cutoff."""
+    """One way that a question can go. `beliefs` is the true chance of Yes each morning until the cutoff."""
 
     chance: float
     beliefs: list[float]

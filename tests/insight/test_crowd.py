@@ -53,7 +53,7 @@ def test_moments_with_under_five_forecasts_are_hidden_until_the_close(six, rain)
     Tournament.objects.update(crowd_display="always")
     assert crowd().means[:, 1] == pytest.approx([np.nan] * 4 + [0.3, 0.4], nan_ok=True)
     close_early(rain, None)
-    assert crowd().means[:, 1] == pytest.approx([0.1, 0.15, 0.2, 0.25, 0.3, 0.4, 0.4])
+    assert crowd().means[:, 1] == pytest.approx([0.1, 0.15, 0.2, 0.25, 0.3, 0.4])
     reopen(rain, None, None)
     assert np.isnan(crowd().means[:4]).all()
 
@@ -151,3 +151,19 @@ def test_a_chart_is_private_revalidated_and_free_of_users_text(client, tournamen
     assert client.get(url, headers={"If-None-Match": response["ETag"]}).status_code == 304
     Tournament.objects.update(visibility="private")
     assert client.get(url, headers={"If-None-Match": response["ETag"]}).status_code == 404
+
+
+def test_forecasts_from_before_the_opening_stand_from_it(tournament):
+    question = make.question(tournament, "early", opens=START + timedelta(hours=2))
+    give(question, entrants(tournament, 3), [0.2, 0.4, 0.9], hours(0, 1, 3))
+    close_early(question, None)
+    assert crowd("early").times.tolist() == hours(2, 3)
+    assert crowd("early").means[:, 1] == pytest.approx([0.3, 0.5])
+
+
+def test_organisers_are_led_to_where_a_rationale_is_hidden(client_of, rain, organiser, ann):
+    make.forecast(ann, rain, 0.7, "Clouds")
+    close_early(rain, None)
+    url = f"/admin/tournament/forecast/?question={rain.pk}"
+    assert url in client_of(organiser).get(RAIN).text and url not in client_of(ann).get(RAIN).text
+    assert "Clouds" in client_of(organiser).get(url).text

@@ -53,7 +53,7 @@ def crowd_figure(question: Question, crowd: Crowd, zone: tzinfo) -> Figure | Non
     for name, column, (colour, dashes) in zip(names, means.T[outcomes], STYLES, strict=False):
         steps = points(times.repeat(2)[1:], column.repeat(2)[:-1])
         series += [Series(name, steps, colour, dashes=dashes), Series("", steps[-1:], colour, Mark.DOT)]
-    caption = _("The mean of the forecasts standing at each moment.")
+    caption = _("The mean of the forecasts standing at each moment, up to the last change.")
     if len(question.outcomes) > len(STYLES):
         caption += " " + _("Only the leading outcomes are drawn.")
     return Figure(
