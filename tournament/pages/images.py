@@ -1,15 +1,21 @@
 """Serving a chart as an image of its own."""
 
+from collections.abc import Callable
+
 from csp.constants import NONE, UNSAFE_INLINE
 from csp.decorators import csp
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_cache_control
 
 from tournament.caching import digest
 from tournament.charts.plots import Plot
 
+View = Callable[..., HttpResponseBase]
+
 # For the views of charts. An image can load no stylesheet, so its own style is the one thing allowed.
-image_policy = csp({"default-src": [NONE], "style-src": [UNSAFE_INLINE], "frame-ancestors": [NONE]})
+image_policy: Callable[[View], View] = csp(
+    {"default-src": [NONE], "style-src": [UNSAFE_INLINE], "frame-ancestors": [NONE]}
+)
 
 
 def svg_response(request: HttpRequest, plot: Plot | None) -> HttpResponse:
