@@ -15,7 +15,7 @@ from tournament.charts.plots import Plot, Series, number_axis, percent_axis, poi
 def test_any_values_can_be_drawn(values):
     line = points(np.linspace(0, 1, len(values)), values)
     axis = number_axis("<y>", values)
-    image = draw(Plot(percent_axis(), axis, (Series("", line),))).decode()
+    image = draw(Plot(percent_axis("x"), axis, (Series("", line),))).decode()
     assert ElementTree.fromstring(image).tag.endswith("svg")
     assert "nan" not in image and "inf" not in image
     assert 2 <= len(axis.ticks) == len({label for _, label in axis.ticks}) <= 7

@@ -96,7 +96,7 @@ def draw(plot: Plot) -> bytes:
 
 def _axis(axis: Axis) -> leather.Axis:
     labels = dict(axis.ticks)
-    return leather.Axis([*labels], lambda value, *_: labels[value], axis.title or None)
+    return leather.Axis([*labels], lambda value, *_: labels[value], axis.title)
 
 
 def _layer(series: Series) -> tuple[leather.Series, leather.Shape]:

@@ -76,7 +76,7 @@ def spaced(length: int, most: int) -> Ints:
     return np.linspace(0, length - 1, min(length, most)).round().astype(np.int64)
 
 
-def percent_axis(title: str = "") -> Axis:
+def percent_axis(title: str) -> Axis:
     return Axis(title, 0, 1, tuple((tick / 100, f"{tick}%") for tick in range(0, 101, 25)))
 
 

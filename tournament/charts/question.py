@@ -57,7 +57,7 @@ def crowd_figure(question: Question, crowd: Crowd, zone: tzinfo) -> Figure | Non
     if len(question.outcomes) > len(STYLES):
         caption += " " + _("Only the leading outcomes are drawn.")
     return Figure(
-        Plot(_time_axis(int(times[0]), int(times[-1]), zone), plots.percent_axis(), tuple(series)),
+        Plot(_time_axis(int(times[0]), int(times[-1]), zone), plots.percent_axis(_("Chance")), tuple(series)),
         alt=_("Line chart of the crowd's forecast over time."),
         caption=caption,
         columns=[_("Time"), *names, _("Forecasters")],
