@@ -45,7 +45,7 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 @xframe_options_exempt
-@csp_replace({"frame-ancestors": ["*"]})
+@csp_replace({"frame-ancestors": ["*"]})  # type: ignore[arg-type]  # Its types allow a view no arguments.
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     """The same for everyone, so that a page which frames it learns nothing about the reader."""
     tournament = viewer_of(AnonymousUser(), slug).tournament

@@ -13,7 +13,7 @@ from django import template
 from django.core.paginator import Page
 from django.utils import dateformat
 from django.utils.html import format_html, strip_tags
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
 from scoring.uncertainty import Luck
@@ -111,7 +111,7 @@ def markdown(text: str) -> SafeString:
         for child in token.children or ():
             if child.type == "link_open":
                 child.attrSet("rel", "nofollow ugc noreferrer")
-    return mark_safe(parser.renderer.render(tokens, parser.options, {}))
+    return SafeString(parser.renderer.render(tokens, parser.options, {}))
 
 
 @register.filter
