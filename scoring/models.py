@@ -32,7 +32,11 @@ class Loss(models.Model):
     formula = models.CharField(_("formula"), max_length=1000)
     binary = models.BooleanField(_("binary form"), default=False)
     floor = models.DecimalField(
-        _("floor"), max_digits=13, decimal_places=12, default=Decimal(0), validators=[MinValueValidator(0)]
+        _("floor"),
+        max_digits=13,
+        decimal_places=12,
+        default=Decimal(0),
+        validators=[MinValueValidator(0), MaxValueValidator(Decimal("0.5"))],
     )
     # A formula may suit only one K, so its author says where to try it. Each use is checked again.
     outcome_count = models.PositiveSmallIntegerField(

@@ -70,7 +70,10 @@ class Migration(migrations.Migration):
                         decimal_places=12,
                         default=Decimal("0"),
                         max_digits=13,
-                        validators=[django.core.validators.MinValueValidator(0)],
+                        validators=[
+                            django.core.validators.MinValueValidator(0),
+                            django.core.validators.MaxValueValidator(Decimal("0.5")),
+                        ],
                         verbose_name="floor",
                     ),
                 ),
