@@ -1,0 +1,64 @@
+import signal
+import socket
+import stat
+
+import pytest
+
+from tests.operations.seed import PEOPLE
+from tests.operations.services import listening, wait_until
+from tests.operations.traffic import API, Browser, chance, stored_forecasts
+
+pytestmark = pytest.mark.slow
+
+
+def test_a_first_start_with_the_demo_until_ctrl_c(new_service):
+    site = new_service().start("--demo")
+    browser = Browser(site.url)
+    assert "simulated" in browser.get("/").text
+    assert "text/css" in browser.get("/static/candor/candor.css").headers["Content-Type"]
+    assert browser.get("/", headers={"Host": "elsewhere.example"}).status_code == 400
+    assert browser.claim_site(site.owner_link().removeprefix(site.url)).status_code == 302
+    assert browser.get("/admin/", allow_redirects=False).status_code == 200
+    data = site.folder / "data"
+    assert {stat.S_IMODE(path.stat().st_mode) for path in [data, *data.iterdir()]} == {0o600, 0o700}
+    assert f"Port {site.port} is taken" in site.refusal("serve", "--port", site.port)
+
+    (site.folder / "log").write_text("")
+    site.signal_all(signal.SIGINT)
+    assert site.process.wait(60) == 0
+    assert site.log() == "" and not listening(site.port)
+
+    site.python(
+        "from tournament.actions.tournaments import *; delete_tournament(Tournament.objects.get(slug='demo'))"
+    )
+    site.start("--demo")
+    wait_until(lambda: "running at" in site.log(), "the greeting")
+    assert site.count("tournament_tournament") == 0 and "owner" not in site.log()
+
+
+def test_an_https_address_alone_does_not_redirect_for_ever(new_service):
+    site = new_service(CANDOR_URL="https://forecast.example.org").start()
+    page = Browser(site.url).get("/", headers={"Host": "forecast.example.org"}, allow_redirects=False)
+    assert page.status_code == 200
+
+
+def test_a_request_counts_only_if_it_arrives_whole(site, people):
+    body = b'{"forecasts": [{"question": "q0", "probability": %r}]}' % chance(0, 0)
+    head = (
+        f"POST {API}/forecasts HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {people.tokens['p0']}\r\n"
+    )
+    stalled = [socket.create_connection(("127.0.0.1", site.port)) for _ in range(PEOPLE // 5)]
+    for connection in stalled:
+        connection.sendall(f"{head}Content-Length: {len(body) + 10}\r\n\r\n".encode() + body)
+    assert people.forecast(1, 0) == 200
+    for connection in stalled:
+        with connection:
+            connection.shutdown(socket.SHUT_WR)
+            assert b" 200 " not in connection.recv(100)
+    assert stored_forecasts(site) == {(1, 0)}
+
+    headers = {"Authorization": f"Bearer {people.tokens['p0']}"}
+    in_chunks = Browser(site.url).post(f"{API}/forecasts", iter([body[:9], body[9:]]), headers=headers)
+    assert in_chunks.status_code == 200
+    assert stored_forecasts(site) == {(0, 0), (1, 0)}
+    assert "Traceback" not in site.log()
