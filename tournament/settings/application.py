@@ -1,3 +1,4 @@
+from importlib.util import find_spec
 from pathlib import Path
 
 _package = Path(__file__).resolve().parents[1]
@@ -18,7 +19,6 @@ INSTALLED_APPS = [
     "allauth.account",
     "allauth.socialaccount",
     "allauth.socialaccount.providers.openid_connect",
-    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -57,6 +57,9 @@ TIME_ZONE = "UTC"
 # Served straight from the packages, so that there is no collectstatic step.
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
+# Swagger UI, for the API's reference. As an installed app, ninja would slow the start of every command.
+_ninja = find_spec("ninja")
+STATICFILES_DIRS = [Path(_ninja.origin).parent / "static"] if _ninja and _ninja.origin else []
 
 # With DEBUG off, Django's own configuration sends errors only by mail.
 LOGGING = {
