@@ -4,6 +4,7 @@ import runpy
 
 import pytest
 import requests
+from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
@@ -72,6 +73,15 @@ def test_a_matching_address_never_opens_an_existing_account(client, through_prov
     assert not get_user(client).is_authenticated
     client.post(form, {"public_name": "O"})
     assert (get_user(client).is_superuser, get_user(client).email) == (False, "")
+
+
+def test_an_address_counts_as_confirmed_only_if_the_provider_vouches_for_it(through_provider):
+    for subject, verified, typed in [("a", True, "a"), ("b", False, "b"), ("c", True, "boss")]:
+        form = through_provider(
+            client := Client(), subject, email=f"{subject}@acme.example", email_verified=verified
+        ).url
+        client.post(form, {"public_name": subject, "email": f"{typed}@acme.example"})
+    assert EmailAddress.objects.get(verified=True).email == "a@acme.example"
 
 
 def test_an_existing_account_can_connect_the_provider(client_of, ann, through_provider):

@@ -147,13 +147,18 @@ def test_mail_that_fails_half_way_is_finished_without_repeats(upload, inbox, org
 
 def test_two_organisers_mailing_at_once_invite_nobody_twice(transactional_db, upload, inbox, tournament):
     upload(numbered(10))
-    at_once(*[partial(send_invitations, tournament, "http://testserver")] * 2)
+    at_once(*[partial(send_invitations, tournament)] * 2)
     assert len(set(inbox.recipients)) == len(inbox) == 10
 
 
 def test_without_mail_nobody_is_marked_as_invited(upload, mailoutbox):
     assert "Mail is not set up" in upload(ROSTER, mail="on").text
     assert (mailoutbox, Participant.objects.filter(invited_at=None).count()) == ([], 2)
+
+
+@pytest.mark.parametrize(("host", "warned"), [("localhost", True), ("testserver", False)])
+def test_links_that_nobody_else_can_open_come_with_a_warning(tournament, organiser, client_of, host, warned):
+    assert ("only on this computer" in client_of(organiser).get(PAGE, headers={"Host": host}).text) == warned
 
 
 def test_the_page_takes_as_many_queries_for_a_class_as_for_two(upload, organiser, client_of):

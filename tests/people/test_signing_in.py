@@ -51,6 +51,7 @@ def test_an_address_typed_as_a_username_is_not_a_public_name(client):
         ({"password1": "short"}, "too short"),
         ({"password1": "password123"}, "too common"),
         ({"username": "BOB"}, "username is taken"),
+        ({"username": "Cy Lee"}, "underscores, and no spaces"),
         ({"email": "cy"}, "valid email"),
     ],
 )

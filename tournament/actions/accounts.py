@@ -1,12 +1,8 @@
 """Changing and deleting an account."""
 
 from allauth.account.models import EmailAddress
-from django.contrib.admin.models import LogEntry as AdminLogEntry
-from django.contrib.contenttypes.models import ContentType
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import CharField, Model, QuerySet
-from django.db.models.functions import Cast
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -79,10 +75,7 @@ def delete_account(user: User) -> None:
     if list(site_owners()[:2]) == [user]:
         raise ValidationError(_("You are the only site owner. Make someone else an owner first."))
     _touch_boards(user)
-    rationales = Rationale.objects.filter(forecast__participant__user=user)
-    for rows in (rationales, user.entries.all(), User.objects.filter(pk=user.pk)):
-        _forget_admin_history(rows)
-    rationales.delete()
+    Rationale.objects.filter(forecast__participant__user=user).delete()
     user.entries.filter(forecasts=None, disqualified=False).delete()
     for entry in user.entries.select_related("tournament"):
         _anonymise(entry)
@@ -94,13 +87,6 @@ def _touch_boards(user: User) -> None:
     # In order of id, so that two people doing this at once cannot deadlock.
     for board_id in sorted({*entered, *user.organised.values_list("board", flat=True)}):
         resolution.touch(board_id)
-
-
-def _forget_admin_history(rows: QuerySet[Model]) -> None:
-    """The admin's history keeps the name of each thing that was changed there."""
-    kind = ContentType.objects.get_for_model(rows.model)
-    ids = rows.values_list(Cast("pk", CharField()))
-    AdminLogEntry.objects.filter(content_type=kind, object_id__in=ids).delete()
 
 
 def _anonymise(entry: Participant) -> None:

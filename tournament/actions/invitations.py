@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Iterable
 from functools import partial
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Q, QuerySet
@@ -66,20 +67,18 @@ def renew_link(entry: Participant) -> None:
     claimable(entry.tournament).filter(pk=entry.pk).update(claim_token=new_token(), invited_at=None)
 
 
-def send_invitations(
-    tournament: Tournament, site: str, only: Iterable[Participant] | None = None
-) -> Delivery:
+def send_invitations(tournament: Tournament, only: Iterable[Participant] | None = None) -> Delivery:
     """Mail their links to those who have not had them."""
     make_links(tournament)
     wanted = None if only is None else {entry.pk for entry in only}
     entries = uninvited(tournament).exclude(claim_token="").order_by("pk")
-    letters = (_invitation(entry, site) for entry in entries if wanted is None or entry.pk in wanted)
+    letters = (_invitation(entry) for entry in entries if wanted is None or entry.pk in wanted)
     return deliver(letters, MAILING_SECONDS)
 
 
-def _invitation(entry: Participant, site: str) -> Letter:
+def _invitation(entry: Participant) -> Letter:
     subject = _("Your invitation to %(title)s") % {"title": entry.tournament}
-    context = {"entry": entry, "link": site + reverse("claim_entry", args=[entry.claim_token])}
+    context = {"entry": entry, "link": settings.PUBLIC_URL + reverse("claim_entry", args=[entry.claim_token])}
     row = Participant.objects.filter(pk=entry.pk, claim_token=entry.claim_token)
     return Letter(
         compose(entry.email, subject, "people/mail/invitation.txt", context),

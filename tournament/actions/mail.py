@@ -49,6 +49,8 @@ def deliver(letters: Iterable[Letter], seconds: float = math.inf) -> Delivery:
     """Send over one connection for at most `seconds`. Whatever is not sent can be tried again."""
     if not settings.MAIL_ENABLED:
         raise ValidationError(_("Mail is not set up. Set EMAIL_URL to the address of a mail server."))
+    if not settings.PUBLIC_URL:
+        raise ValidationError(_("Mail contains links, so set CANDOR_URL to the site's public address."))
     delivery, deadline = Delivery(), time.monotonic() + seconds
     try:
         with get_connection() as connection:

@@ -6,11 +6,9 @@ from datetime import timedelta
 import numpy as np
 from django.conf import settings
 from django.core import signing
-from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
 from django.urls import reverse
 from django.utils import timezone
-from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tournament.actions.log import written
@@ -45,9 +43,11 @@ def due_reminders(within: timedelta) -> list[Due]:
 
 
 def send_reminders(within: timedelta) -> Delivery:
-    if settings.MAIL_ENABLED and not settings.PUBLIC_URL:
-        raise ValidationError(_("Reminders contain links, so set CANDOR_URL to the site's address."))
     return deliver(map(_letter, due_reminders(within)))
+
+
+def unsubscribe_path(user_id: int) -> str:
+    return reverse("unsubscribe", args=[signing.Signer(salt=SALT).sign(str(user_id))])
 
 
 def subscriber(token: str) -> User | None:
@@ -78,8 +78,7 @@ def _answered(question: Question) -> set[int]:
 
 
 def _letter(due: Due) -> Letter:
-    token = signing.Signer(salt=SALT).sign(str(due.user_id))
-    unsubscribe = settings.PUBLIC_URL + reverse("unsubscribe", args=[token])
+    unsubscribe = settings.PUBLIC_URL + unsubscribe_path(due.user_id)
     count = len(due.questions)
     subject = ngettext("%d question closes soon", "%d questions close soon", count) % count
     context = {

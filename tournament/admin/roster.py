@@ -1,6 +1,7 @@
 """Inviting people: the join link, the roster and personal links."""
 
 from collections.abc import Iterable
+from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -49,6 +50,7 @@ def roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "problems": (problems or [])[:MOST_PROBLEMS],
         "more_problems": len((problems or [])[MOST_PROBLEMS:]),
         "site": site,
+        "is_local": urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1"),
         "join_link": tournament.join_token and site + reverse("join", args=[tournament.join_token]),
         "mail_enabled": settings.MAIL_ENABLED,
         "joined": tournament.participants.exclude(user=None).count(),
@@ -126,7 +128,7 @@ def _upload(request: HttpRequest, tournament: Tournament) -> list[str]:
 
 def _mail(request: HttpRequest, tournament: Tournament, only: Iterable[Participant] | None = None) -> None:
     try:
-        delivery = invitations.send_invitations(tournament, site_url(request), only)
+        delivery = invitations.send_invitations(tournament, only)
     except ValidationError as refusal:
         return messages.error(request, refusal.message)
     messages.info(

@@ -17,6 +17,7 @@ LOGIN_REDIRECT_URL = "/"
 
 ACCOUNT_ADAPTER = "tournament.pages.people.adapters.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
+ACCOUNT_USERNAME_VALIDATORS = "tournament.pages.people.adapters.USERNAME_RULES"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 # An address only ever receives mail. It is never proof of who someone is, so it need not be verified.
 ACCOUNT_EMAIL_VERIFICATION = "none"

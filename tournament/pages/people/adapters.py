@@ -4,6 +4,7 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
+from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.crypto import get_random_string
@@ -12,6 +13,9 @@ from django.utils.translation import gettext_lazy as _
 from tournament.actions.mail import site_url
 from tournament.models import User
 
+USERNAME_RULES = [
+    UnicodeUsernameValidator(message=_("Use letters, digits, dots, hyphens or underscores, and no spaces."))
+]
 NO_MATCH = _("That username or address and that password do not match.")
 
 
@@ -48,6 +52,8 @@ class ProviderAdapter(DefaultSocialAccountAdapter):  # type: ignore[misc]
         user.username = f"sso-{get_random_string(12).lower()}"
         user.public_name, user.email = form.cleaned_data["public_name"], form.cleaned_data["email"]
         user.set_unusable_password()
-        sociallogin.email_addresses = []
+        sociallogin.email_addresses = [
+            address for address in sociallogin.email_addresses if address.email.lower() == user.email
+        ]
         sociallogin.save(request)
         return user
