@@ -22,7 +22,8 @@ def test_an_address_identifies_and_is_never_a_public_name(load):
 
 
 def test_namesakes_with_different_addresses_are_different_people(load):
-    load(questions=QUESTIONS, forecasts="Name,E-mail,1\nAnn,a@x.org,70\nann,b@x.org,60\nAnnie,a@x.org,50\n")
+    forecasts = "Name,E-mail,1\nAnn,a@x.org,70\nann,b@x.org,60\nAnnie,a@x.org,50\n"
+    assert "“Ann” and “Annie”" in load(questions=QUESTIONS, forecasts=forecasts)
     assert chances() == [("Ann", 0.7), ("Ann", 0.5), ("ann (2)", 0.6)]
 
 

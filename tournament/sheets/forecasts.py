@@ -62,11 +62,17 @@ def read_forecasts(
     if not batches and report.allows(skip_invalid=False):
         report.error(table, "There is not one forecast in it. Check that it is the right file.")
     checker.add_notes()
+    _note_people(people, layout, report)
+    return Responses(people, batches)
+
+
+def _note_people(people: list[Person], layout: Layout, report: Report) -> None:
     if not any(name in layout.fields for name in IDENTIFYING):
         report.notes.append("No column gives a name or an address, so each row is a participant of its own.")
+    if pairs := [f"“{person.name}” and “{person.other_name}”" for person in people if person.other_name]:
+        report.notes.append(f"Read as one person, because they share an address or ID: {some(pairs)}.")
     if odd := [f"“{person.name}”" for person in people[-3:] if fold(person.name).rstrip(":") in STATISTICS]:
         report.notes.append(f"Read as a participant: {some(odd)}. If that row is a summary, delete it.")
-    return Responses(people, batches)
 
 
 def _is_usable(table: Table, layout: Layout, report: Report) -> bool:

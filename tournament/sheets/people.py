@@ -22,6 +22,7 @@ class Person:
     student_id: str = ""
     group: str = ""
     row: int = 0  # The first, counting data rows from 1.
+    other_name: str = ""  # One that another of their rows gives.
 
     @property
     def keys(self) -> list[str]:
@@ -34,6 +35,8 @@ class Person:
         return not (self.name or self.real_name or self.email or self.student_id)
 
     def complete_from(self, other: "Person") -> None:
+        if self.name and other.name and fold(self.name) != fold(other.name):
+            self.other_name = other.name
         for field in fields(self):
             setattr(self, field.name, getattr(self, field.name) or getattr(other, field.name))
 

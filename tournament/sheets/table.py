@@ -24,7 +24,7 @@ Row = tuple[int, list[str]]
 
 HEADER_WITHIN = 30
 MOST_COLUMNS = 16_384
-INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]|^\s*'(?=[=+\-@])")
+INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 NUMBER = re.compile(r"[\d.,%\s]*")
 TOTALS = {"total", "totals", "grand total"}
 
@@ -186,4 +186,5 @@ def _collect(name: str, header: list[str], rows: Iterator[Row], limits: Limits) 
 
 def _tidy(cell: str) -> str:
     """Without stray spaces, control characters, or the apostrophe that keeps a formula as text."""
-    return unicodedata.normalize("NFC", INVISIBLE.sub("", cell)).strip()
+    text = unicodedata.normalize("NFC", cell if cell.isprintable() else INVISIBLE.sub("", cell)).strip()
+    return text[1:] if text.startswith(("'=", "'+", "'-", "'@")) else text
