@@ -136,7 +136,7 @@ def test_query_counts_do_not_grow(as_ann, ann, tournament, size, django_assert_n
         "leaderboard": 2,
         "questions": 3,
         "questions?unanswered=1": 4,
-        "questions/q0/forecasts": 4,
+        "questions/q0/forecasts": 5,
         "forecasts": 5,
     }.items():
         with django_assert_num_queries(queries):

@@ -5,7 +5,6 @@ from typing import Annotated, Any, Self
 
 import pydantic
 from django.core.exceptions import ValidationError
-from django.db.models import prefetch_related_objects
 from django.utils.translation import gettext as _
 from ninja import Query, Router
 from pydantic import BaseModel, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
@@ -15,8 +14,8 @@ from scoring.models import MAX_OUTCOMES
 from tournament.actions.forecasts import Answer, submit
 from tournament.api.access import TOKEN_HOLDERS, TournamentRequest
 from tournament.api.errors import Invalid, Problem, replies, shape_problems
-from tournament.api.wire import Body, Paging, Probability
-from tournament.models import Forecast
+from tournament.api.wire import Body, Paging, Probability, ShortPaging
+from tournament.models import Forecast, Rationale
 from tournament.visibility import Viewer
 
 LARGEST_BATCH = 1000
@@ -114,21 +113,19 @@ def list_your_forecasts(request: TournamentRequest, slug: str, paging: Query[Pag
     for question in questions:
         if question.pk in newest:
             newest[question.pk].question = question
-    rows = [newest[pk] for pk in sorted(newest)][paging.page]
-    prefetch_related_objects(rows, "rationale")
-    return [_shown(row) for row in rows]
+    return _listed([newest[pk] for pk in sorted(newest)][paging.page])
 
 
 @router.get("/{slug}/questions/{key}/forecasts", response=replies(list[OwnForecast]), url_name="history")
 def read_your_history(
-    request: TournamentRequest, slug: str, key: str, paging: Query[Paging]
+    request: TournamentRequest, slug: str, key: str, paging: Query[ShortPaging]
 ) -> list[OwnForecast]:
     """All your forecasts and withdrawals on one question, newest first."""
     question, entry = request.auth.question(key), request.auth.entry
     if not entry:
         return []
-    rows = question.forecasts.filter(participant=entry).select_related("rationale").order_by("-at", "-pk")
-    return [_shown(row) for row in rows[paging.page]]
+    rows = question.forecasts.filter(participant=entry).order_by("-at", "-pk")
+    return _listed([*rows[paging.page]])
 
 
 @router.delete("/{slug}/questions/{key}/forecasts", response=replies(Receipt, 403, 429), url_name="history")
@@ -160,7 +157,12 @@ def _numbered(problems: dict[int, Problem]) -> list[Problem]:
     return [problems[position].model_copy(update={"item": position}) for position in sorted(problems)]
 
 
-def _shown(row: Forecast) -> OwnForecast:
+def _listed(rows: list[Forecast]) -> list[OwnForecast]:
+    rationales = Rationale.objects.in_bulk([row.pk for row in rows], field_name="forecast_id")
+    return [_shown(row, rationales.get(row.pk)) for row in rows]
+
+
+def _shown(row: Forecast, rationale: Rationale | None) -> OwnForecast:
     question, withdrawn = row.question, row.withdrawn
     chances = row.probabilities.tolist()
     return OwnForecast(
@@ -170,5 +172,5 @@ def _shown(row: Forecast) -> OwnForecast:
         probabilities=None if withdrawn else dict(zip(question.outcomes, chances, strict=True)),
         withdrawn=withdrawn,
         late=row.late,
-        rationale=row.rationale.text if hasattr(row, "rationale") else "",
+        rationale=rationale.text if rationale else "",
     )

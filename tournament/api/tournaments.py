@@ -7,7 +7,7 @@ from scoring.timeline import Skips
 from scoring.uncertainty import RankLuck
 from tournament.api.access import ANYONE, READERS, TOKEN_OPTIONAL, SiteRequest, TournamentRequest
 from tournament.api.errors import replies
-from tournament.api.wire import LARGEST_COUNT, Paging
+from tournament.api.wire import Paging, ShortPaging
 from tournament.leaderboard import Row, leaderboard
 from tournament.luck import rank_luck
 from tournament.models import CrowdDisplay, Tournament, Visibility
@@ -34,8 +34,7 @@ class TournamentReply(BaseModel):
     coverage: float = Field(description="Under `omit`, the share of the weight to answer for a rank.")
 
 
-class BoardFilters(Paging):
-    limit: int = Field(100, ge=0, le=LARGEST_COUNT, description="The most rows to return.")
+class BoardFilters(ShortPaging):
     search: str = Field("", max_length=200, description="Part of a name.")
     group: str = Field("", max_length=200)
     bots: bool | None = Field(None, description="True for bots alone, false for people alone.")

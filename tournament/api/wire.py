@@ -67,3 +67,9 @@ class Paging(BaseModel):
     @property
     def page(self) -> slice:
         return slice(self.offset, self.offset + self.limit)
+
+
+class ShortPaging(Paging):
+    """For a list that can be far longer than a tournament has questions."""
+
+    limit: int = Field(100, ge=0, le=LARGEST_COUNT, description="The most items to return.")
