@@ -24,13 +24,13 @@ class FormReader(HTMLParser):
             self.data[self.open] = attrs["value"]
         elif tag == "input" and name and "disabled" not in attrs:
             if attrs.get("type") not in ("radio", "checkbox"):
-                self.data[name] = attrs.get("value", "")
+                self.data[name] = attrs.get("value", "").replace("\r\n", "\n").replace("\n", "\r\n")
             elif "checked" in attrs:
                 self.data[name] = attrs.get("value", "on")
 
     def handle_data(self, text):
         if self.open and self.lasttag == "textarea":
-            self.data[self.open] = text.removeprefix("\n").replace("\n", "\r\n")
+            self.data[self.open] = text.removeprefix("\n").replace("\r\n", "\n").replace("\n", "\r\n")
 
     def handle_endtag(self, tag):
         if tag in ("textarea", "select"):

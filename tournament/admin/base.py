@@ -19,6 +19,10 @@ from tournament.visibility import organised_tournaments
 
 
 class List(ChangeList):
+    def is_searchable(self) -> bool:
+        """An empty list needs no search form, unless a search is what emptied it."""
+        return bool(self.search_fields and (self.result_count or self.params.keys() - {"tournament"}))
+
     def page_numbers(self) -> Iterable[int | str]:
         return self.paginator.get_elided_page_range(self.page_num, on_each_side=1, on_ends=1)
 

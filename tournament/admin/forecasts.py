@@ -13,7 +13,7 @@ from django.utils.translation import gettext_lazy as _
 from tournament.actions.forecasts import hide_rationale
 from tournament.actions.log import written
 from tournament.admin.access import tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id, link, page_url
+from tournament.admin.base import CandorAdmin, Choice, badge, is_id, link, page_url
 from tournament.leaderboard import question_scores
 from tournament.models import Forecast, Participant, Question, Rationale
 from tournament.templatetags.candor import loss, percent
@@ -32,14 +32,9 @@ def subject(request: HttpRequest) -> Participant | Question | None:
     return Question.objects.filter(tournament__in=mine, forecast_count__gt=0).last()
 
 
-class QuestionChoice(Choice):
-    title = _("Question")
-    parameter_name = "question"
-
-
-class ParticipantChoice(Choice):
-    title = _("Participant")
-    parameter_name = "participant"
+def carried(name: str) -> type[Choice]:
+    """A parameter that `subject` reads, for Django's list to allow and keep."""
+    return type("Carried", (Choice,), {"title": name, "parameter_name": name})
 
 
 class RationaleChoice(Choice):
@@ -58,7 +53,7 @@ class ForecastAdmin(CandorAdmin):
     actions = ["hide", "show"]
     change_list_template = "admin/forecasts.html"
     list_display_links = None
-    list_filter = [TournamentChoice, QuestionChoice, ParticipantChoice, RationaleChoice]
+    list_filter = [carried("tournament"), carried("question"), carried("participant"), RationaleChoice]
     list_select_related = ()
     ordering = ["-at", "-pk"]
     search_fields = ["participant__name"]

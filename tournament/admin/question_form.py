@@ -29,8 +29,6 @@ TIMING_NOTES = {
         " opening to the close counts, so it needs a closing time."
     ),
 }
-# Shown as fixed once there are forecasts. The action is what refuses a change.
-FIXED_BY_FORECASTS = ["timing", "opens", "draft"]
 
 
 def timing_choices() -> list[tuple[str, str]]:
@@ -38,7 +36,7 @@ def timing_choices() -> list[tuple[str, str]]:
 
 
 class OutcomesField(forms.CharField):
-    widget = forms.Textarea(attrs={"rows": 3})
+    widget = forms.Textarea(attrs={"rows": 3, "placeholder": _("Yes\nNo")})
 
     def prepare_value(self, value: Any) -> Any:
         return ("" if value == BINARY else "\n".join(value)) if isinstance(value, list) else value
@@ -91,10 +89,16 @@ class QuestionForm(EditForm):
         use_zone(self, question.tournament.zone)
         self.folded = [] if question.pk else ["opens", "weight", "key", "draft"]
         if question.forecast_count or question.resolution_id:
+            self._show_as_fixed("timing", "opens", "draft")
+            if question.timing == Timing.AVERAGED:
+                self._show_as_fixed("closes")
             self.fields["outcomes"].help_text = _("You can fix a typo, but not add, remove or reorder.")
-            self.fields["opens"].help_text = _("This is fixed by the first forecast.")
-            for name in FIXED_BY_FORECASTS:
-                self.fields[name].disabled = name not in self.data
+
+    def _show_as_fixed(self, *names: str) -> None:
+        for name in names:
+            # A page from before the first forecast may still send a change, which the action then refuses.
+            self.fields[name].disabled = name not in self.data
+            self.fields[name].help_text = _("This was fixed by the first forecast.")
 
     def completed(self) -> Question:
         """The question, with what may be left empty filled in."""

@@ -68,6 +68,9 @@ class QuestionAdmin(CandorAdmin):
         where = [] if chosen_tournament(request) else ["contest"]
         return ["text", *where, "status", "deadline", "forecaster_count", "forecasts_made", "next_step"]
 
+    def get_actions(self, request: HttpRequest) -> dict[str, Any]:
+        return super().get_actions(request) if self.get_queryset(request).filter(draft=True).exists() else {}
+
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         counts = self.get_queryset(request).aggregate(**state_counts())
         states = [(state.value, label, counts[f"{state}_count"]) for state, label in STATE_LABELS.items()]

@@ -126,6 +126,7 @@ def _preview(tournament: Tournament, loss: Loss, skips: str, coverage: int) -> d
     return {
         "people": len(moves),
         "moved": sum(move.before.rank != move.after.rank for move in moves),
+        "unranked": sum(bool(move.before.rank and not move.after.rank) for move in moves),
         "leaders": moves[:SHOWN_MOVES],
         "movers": sorted(moved, key=lambda move: -move.places)[:SHOWN_MOVES],
     }

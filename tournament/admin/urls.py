@@ -1,14 +1,11 @@
 """The admin's pages, besides those of its models."""
 
-from importlib import import_module
-from importlib.util import find_spec
-
 from allauth.account.decorators import secure_admin_login
 from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
-from tournament.admin import home, organisers, rules
+from tournament.admin import home, imports, organisers, roster, rules
 
 urls = [
     path("", admin.site.admin_view(home.home), name="index"),
@@ -17,6 +14,6 @@ urls = [
     path("t/<slug:slug>/", home.hub, name="hub"),
     path("t/<slug:slug>/rules/", rules.change, name="rules"),
     path("t/<slug:slug>/organisers/", organisers.manage, name="organisers"),
+    *imports.urls,
+    *roster.urls,
 ]
-for name in ("tournament.admin.imports", "tournament.admin.roster"):
-    urls += import_module(name).urls if find_spec(name) else []
