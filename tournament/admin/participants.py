@@ -19,6 +19,7 @@ from tournament.actions.rules import REASON_LENGTH, set_disqualified
 from tournament.admin.access import actor, chosen_tournament, tournaments_in_view
 from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id, list_url, page_url
 from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
+from tournament.clock import to_micros
 from tournament.leaderboard import leaderboard
 from tournament.models import Forecast, Participant, Question, State
 from tournament.templatetags.candor import loss
@@ -137,6 +138,8 @@ class UnansweredChoice(Choice):
         if not is_id(value):
             return entries.filter(~Exists(theirs))
         question = get_object_or_404(_questions(request), pk=value)
+        if question.cutoff:
+            theirs = theirs.filter(at__lt=to_micros(question.cutoff))
         newest = theirs.filter(question=question).order_by("-at", "-pk").values("probabilities")[:1]
         withdrawal = Value([math.nan] * len(question.outcomes), Forecast._meta.get_field("probabilities"))
         standing = Coalesce(Subquery(newest), withdrawal)

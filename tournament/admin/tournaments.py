@@ -17,15 +17,11 @@ from tournament.admin.access import actor
 from tournament.admin.base import CandorAdmin, link
 from tournament.admin.forms import EditForm, Form, field_of, form_page, free_slug, posted, succeeds
 from tournament.admin.rules import RulesForm
+from tournament.admin.times import ZoneSelect
 from tournament.models import Tournament, User
-from tournament.models.tournaments import time_zones
 from tournament.visibility import may_create_tournaments, organised_tournaments
 
 SLUG_HELP = _("Ends the tournament's address. Leave it empty to have one made from the title.")
-
-
-def zone_choices() -> list[tuple[str, str]]:
-    return [(name, name.replace("_", " ")) for name in time_zones()]
 
 
 class DetailsForm(EditForm):
@@ -36,9 +32,10 @@ class DetailsForm(EditForm):
         help_text=_("Optional: who it is for, and what is at stake. Markdown works."),
         widget=forms.Textarea(attrs={"rows": 3}),
     )
-    time_zone = forms.ChoiceField(
-        label=_("Time zone"),
-        choices=zone_choices,
+    time_zone = field_of(
+        Tournament,
+        "time_zone",
+        widget=ZoneSelect,
         help_text=_("You type deadlines on this clock. Participants see them on their own."),
     )
     visibility = field_of(Tournament, "visibility", widget=forms.RadioSelect)
