@@ -1,6 +1,6 @@
 """What every model's admin shares."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Any
 
 from django.contrib import admin
@@ -23,8 +23,8 @@ class List(ChangeList):
         """An empty list needs no search form, unless a search is what emptied it."""
         return bool(self.search_fields and (self.result_count or self.params.keys() - {"tournament"}))
 
-    def page_numbers(self) -> Iterable[int | str]:
-        return self.paginator.get_elided_page_range(self.page_num, on_each_side=1, on_ends=1)
+    def page_numbers(self) -> list[int | str]:
+        return [*self.paginator.get_elided_page_range(self.page_num, on_each_side=1, on_ends=1)]
 
 
 class CandorAdmin(admin.ModelAdmin):  # type: ignore[type-arg]

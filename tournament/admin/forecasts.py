@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from django.contrib import admin, messages
 from django.db.models import QuerySet
-from django.http import Http404, HttpRequest
+from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
@@ -23,12 +23,10 @@ from tournament.visibility import forecasts_revealed, revealed_questions
 def subject(request: HttpRequest) -> Participant | Question | None:
     """Whose forecasts are listed: one person's or one question's, as no page could count or sort them all."""
     mine = tournaments_in_view(request)
-    for name, model in (("participant", Participant), ("question", Question)):
-        if pk := request.GET.get(name):
-            if not is_id(pk):
-                raise Http404
-            found: Any = get_object_or_404(model, tournament__in=mine, pk=pk)
-            return found  # type: ignore[no-any-return]
+    if pk := request.GET.get("participant"):
+        return get_object_or_404(Participant, tournament__in=mine, pk=pk if is_id(pk) else None)
+    if pk := request.GET.get("question"):
+        return get_object_or_404(Question, tournament__in=mine, pk=pk if is_id(pk) else None)
     return Question.objects.filter(tournament__in=mine, forecast_count__gt=0).last()
 
 

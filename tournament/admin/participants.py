@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.utils.html import format_html_join
@@ -22,6 +23,7 @@ from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, 
 from tournament.clock import to_micros
 from tournament.leaderboard import leaderboard
 from tournament.models import Forecast, Participant, Question, State
+from tournament.models.questions import QuestionQuerySet
 from tournament.templatetags.candor import loss
 
 OFFERED_QUESTIONS = 100
@@ -143,7 +145,7 @@ class UnansweredChoice(Choice):
         newest = theirs.filter(question=question).order_by("-at", "-pk").values("probabilities")[:1]
         withdrawal = Value([math.nan] * len(question.outcomes), Forecast._meta.get_field("probabilities"))
         standing = Coalesce(Subquery(newest), withdrawal)
-        return entries.alias(standing=standing).filter(tournament=question.tournament_id, standing=withdrawal)
+        return entries.filter(Exact(standing, withdrawal), tournament=question.tournament_id)
 
 
 class StatusChoice(Choice):
@@ -162,7 +164,7 @@ class StatusChoice(Choice):
         return queryset.filter(**self.KINDS[value][1]) if value in self.KINDS else queryset.none()
 
 
-def _questions(request: HttpRequest) -> Any:
+def _questions(request: HttpRequest) -> QuestionQuerySet:
     return Question.objects.filter(tournament__in=tournaments_in_view(request))
 
 
