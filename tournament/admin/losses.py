@@ -46,7 +46,6 @@ class LossForm(EditForm):
         Loss,
         "floor",
         help_text=_("The lowest probability that anyone may report. A logarithm needs one, such as 0.001."),
-        max_value=Decimal("0.5"),
         widget=forms.TextInput(attrs={"inputmode": "decimal"}),
     )
     outcome_count = field_of(
