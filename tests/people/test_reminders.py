@@ -84,7 +84,9 @@ def test_a_mail_program_unsubscribes_in_one_post_but_a_scanner_does_not(inbox, t
     closing(tournament, "soon")
     cy = member(tournament, "cy")
     remind()
-    link, program = inbox[0]["List-Unsubscribe"].strip("<> "), Client(enforce_csrf_checks=True)
+    link, program = links_in(inbox[0])[-1], Client(enforce_csrf_checks=True)
+    # As it was on the wire: mail programs ignore this header if it is encoded or broken across lines.
+    assert dict(inbox[0].raw_items())["List-Unsubscribe"].strip() == f"<{link}>"
     assert inbox[0]["List-Unsubscribe-Post"] == "List-Unsubscribe=One-Click"
     program.get(link)
     assert program.post(link[:-2] + "/").status_code == 404

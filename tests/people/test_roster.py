@@ -51,7 +51,7 @@ def test_a_roster_as_people_save_it_gives_the_same_people(upload, content):
         (ROSTER + "Cy,ann@example.org,A,1\n", ["Rows 2 and 4 share an address"]),
         (ROSTER + "Cy,cy@example.org,A,008\n", ["Rows 3 and 4 share"]),
         ("Name\nAnn Lee\nann lee\n", ["Row 2: another row also has the name"]),
-        ("Name,Group\nAnn,tutor@example.org\n", ["groups are public"]),
+        ("Name,Group\nAnn,tutor@example.org\n", ["Groups are public"]),
         ("Name\n" + "x" * 201, ["at most 200 characters"]),
         ("Ann Lee,ann@example.org\nCy,cy@example.org\n", ["no column headed Name"]),
         ("Name,Email,E-mail\nAnn,a@example.org,b@example.org\n", ["two “Email” columns"]),
@@ -71,6 +71,11 @@ def test_loading_twice_makes_no_duplicates_and_keeps_the_links(upload, content):
     before = list(Participant.objects.values())
     assert "0 new, 0 updated, 2 unchanged" in upload(content).text
     assert list(Participant.objects.values()) == before
+
+
+def test_other_spellings_of_a_group_or_a_number_do_not_split_it(upload):
+    upload("id,group\n1.0,Monday\n2.0,MONDAY\n")
+    assert people() == [("", "", "Monday", "1"), ("", "", "Monday", "2")]
 
 
 def test_a_later_roster_updates_and_adds_but_erases_nothing(upload):

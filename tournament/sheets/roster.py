@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from django.core.exceptions import ValidationError
 from django.urls import reverse
@@ -11,8 +11,8 @@ from tournament.actions.roster import DETAILS, Member
 from tournament.models import Participant
 from tournament.sheets.cells import is_blank
 from tournament.sheets.limits import UnreadableFile
-from tournament.sheets.table import fold, read_table
-from tournament.text import tidy
+from tournament.sheets.table import read_table
+from tournament.text import fold, tidy
 
 MOST_PEOPLE = 20_000
 # The usual headers without spaces or punctuation, surest first.
@@ -45,9 +45,12 @@ def read_roster(data: bytes, filename: str) -> Roster:
         raise UnreadableFile(
             f"{filename} has {len(table):,} people. A roster holds from 1 to {MOST_PEOPLE:,}."
         )
-    roster, problems = Roster(notes=table.notes), []
+    roster = Roster(notes=table.notes)
+    problems: list[str] = []
+    spellings: dict[str, str] = {}
     for number, cells in table.rows():
-        member = _member(number, {name: tidy(cells[place]) for name, place in places.items()})
+        member = _member(number, {name: _value(cells[place]) for name, place in places.items()})
+        member = replace(member, group=spellings.setdefault(fold(member.group), member.group))
         if fold(member.real_name) == NOT_A_PERSON:
             roster.notes.append(f"Ignored row {number} (“{member.real_name}”).")
         else:
@@ -87,6 +90,11 @@ def _find_columns(header: list[str], filename: str) -> dict[str, int]:
             f"{', '.join(header)[:200]}. Add a header row, or rename the columns."
         )
     return places
+
+
+def _value(cell: str) -> str:
+    """Programs that take IDs and groups for numbers write 1001 as 1001.0."""
+    return re.sub(r"^(\d+)\.0$", r"\1", tidy(cell))
 
 
 def _member(row: int, cells: dict[str, str]) -> Member:

@@ -67,4 +67,4 @@ def _feed(title: str, questions: list[Question], site: str) -> bytes:
         event.add("url", link)
         event.add("description", f"{tidy(title)}\n{link}")
         feed.add_component(event)
-    return feed.to_ical()
+    return bytes(feed.to_ical())
