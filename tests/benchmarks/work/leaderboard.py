@@ -1,10 +1,10 @@
 """The leaderboard, from warmest to coldest, and its rank intervals."""
 
 from functools import partial
+from itertools import count
 from math import ceil
+from urllib.parse import urlencode
 from uuid import uuid4
-
-from django.core.cache import caches
 
 from scoring.models import Board
 from scoring.resolution import touch
@@ -46,12 +46,15 @@ def run(contest):
         ),
     ]:
         yield measure(work, partial(visitor.get, address), check).within(TARGET)
-    unseen = partial(measure, before=caches["local"].clear)
-    yield unseen(
-        "Leaderboard page that nobody has seen yet", partial(stranger.get, last_page), trailer
-    ).within(TARGET)
-    search = partial(stranger.get, PAGE, {"q": rows[-1].name})
-    yield unseen("Leaderboard, a new search", search, shows(f"/p/{rows[-1].participant_id}/")).within(50 * MS)
+    visits = count()
+
+    def unseen(address):
+        """A rendered table is kept under its whole address, so a new one has to be rendered."""
+        return lambda: stranger.get(f"{address}&visit={next(visits)}")
+
+    yield measure("Leaderboard page that nobody has seen yet", unseen(last_page), trailer).within(TARGET)
+    search, found = f"{PAGE}?{urlencode({'q': rows[-1].name})}", shows(f"/p/{rows[-1].participant_id}/")
+    yield measure("Leaderboard, a new search", unseen(search), found).within(50 * MS)
     yield measure(
         "Leaderboard, bots alone (API)", partial(stranger.get, API, {"bots": "true"}), shows('"bot":true')
     ).within(50 * MS)
