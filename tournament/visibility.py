@@ -67,7 +67,10 @@ class Viewer:
 
 
 def forecasts_revealed(question: Question) -> bool:
-    """Other people's forecasts and rationales wait for the close, for organisers too: they may compete."""
+    """Other people's forecasts and rationales wait for the close, for organisers too: they may compete.
+
+    The one way round this is a full archive, and taking one is a line in the public log.
+    """
     return question.state in REVEALED
 
 

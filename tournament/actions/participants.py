@@ -14,12 +14,14 @@ from tournament.text import fold
 
 def join(tournament: Tournament, user: User) -> Participant:
     """The user's entry, made if need be. The caller has checked that they may join."""
-    while not (entry := tournament.participants.filter(user=user).first()):
-        name = free_name(tournament, user.display_name)
+    name = user.display_name[:NAME_LENGTH]
+    while True:
         newcomer = Participant(tournament=tournament, user=user, is_bot=user.is_bot).named(name)
-        # On a conflict, another request has just taken the name or made the entry.
+        # On a conflict, the entry already exists or someone has the name.
         Participant.objects.bulk_create([newcomer], ignore_conflicts=True)
-    return entry
+        if entry := tournament.participants.filter(user=user).first():
+            return entry
+        name = free_name(tournament, user.display_name)
 
 
 def free_name(tournament: Tournament, wanted: str) -> str:

@@ -187,6 +187,8 @@ class Question(models.Model):
         return None if index is None else str(self.outcomes[index])
 
     def outcome_index(self, label: str) -> int:
+        if label in self.outcomes:
+            return int(self.outcomes.index(label))
         labels = [fold(outcome) for outcome in self.outcomes]
         if fold(label) not in labels:
             raise ValidationError(
