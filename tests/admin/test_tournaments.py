@@ -82,3 +82,9 @@ def test_what_waits_to_be_resolved_comes_first(visit, rain, cup):
         assert [*visit(path).response.context["waiting"]] == [cup]
     assert [*visit("tournament/question/").response.context["cl"].result_list] == [cup, rain]
     assert [*visit("tournament/question/?state=open").response.context["cl"].result_list] == [rain]
+
+
+def test_the_hub_warns_of_an_address_that_others_cannot_reach(visit):
+    page = visit("t/spring/")
+    assert "only on this computer" not in page.html
+    assert "only on this computer" in page.client.get(page.url, headers={"host": "localhost:8000"}).text

@@ -1,5 +1,7 @@
 """The admin's front page, and each tournament's."""
 
+from urllib.parse import urlsplit
+
 from django.db.models import Count, F, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -30,6 +32,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @organiser_view
 def hub(request: HttpRequest, tournament: Tournament) -> HttpResponse:
+    address = request.build_absolute_uri(tournament.get_absolute_url())
     only = Tournament.objects.filter(pk=tournament.pk)
     context = {
         "tournament": tournament,
@@ -37,7 +40,8 @@ def hub(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "participants": tournament.participants.count(),
         "waiting": _soonest(only, State.CLOSED),
         "open": _soonest(only, State.OPEN),
-        "address": request.build_absolute_uri(tournament.get_absolute_url()),
+        "address": address,
+        "is_local": urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"),
         "may_create": may_create_tournaments(request.user),
     }
     return render(request, "admin/hub.html", context)
