@@ -6,6 +6,7 @@ from django.db.models import Count, F, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
+from tournament.actions.mail import site_url
 from tournament.admin.access import organiser_view
 from tournament.models import LogEntry, Question, State, Tournament
 from tournament.models.questions import state_filters
@@ -32,7 +33,7 @@ def home(request: HttpRequest) -> HttpResponse:
 
 @organiser_view
 def hub(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    address = request.build_absolute_uri(tournament.get_absolute_url())
+    address = site_url(request) + tournament.get_absolute_url()
     only = Tournament.objects.filter(pk=tournament.pk)
     context = {
         "tournament": tournament,

@@ -126,7 +126,9 @@ class UnansweredChoice(Choice):
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         questions = _questions(request).in_state(State.OPEN).order_by("closes", "pk")[:OFFERED_QUESTIONS]
         if is_id(value := self.value() or ""):
-            questions = _questions(request).filter(pk__in=[*(offered.pk for offered in questions), int(value)])
+            questions = _questions(request).filter(
+                pk__in=[*(offered.pk for offered in questions), int(value)]
+            )
         return [
             ("all", _("Anything at all")),
             *((str(pk), text) for pk, text in questions.values_list("pk", "text")),
