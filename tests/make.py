@@ -6,8 +6,8 @@ from scoring.models import Loss
 from tournament.actions.forecasts import Answer, submit
 from tournament.actions.questions import save_question
 from tournament.actions.tournaments import create_tournament
-from tournament.leaderboard import leaderboard
 from tournament.models import Question, Tournament, User
+from tournament.queries.leaderboard import leaderboard
 from tournament.visibility import viewer_of
 
 PASSWORD = "correct horse battery"

@@ -9,7 +9,7 @@ from pytest import approx
 from tests import make
 from tournament.actions.resolutions import annul, close_early, reopen, resolve, share_after_cutoff, undo
 from tournament.models import Forecast, Question, State
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 DAY = timedelta(days=1)
 

@@ -14,7 +14,7 @@ from tournament.actions.resolutions import resolve
 from tournament.actions.rules import change_rules, disqualify, rebuild, reinstate
 from tournament.actions.tournaments import copy_tournament, delete_tournament
 from tournament.models import Forecast, Tournament
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 
 def test_changing_the_loss_rescores_lifts_and_logs(ann, rain, tournament):

@@ -10,10 +10,10 @@ from tests.insight.helpers import entrants, played, words
 from tournament.actions.losses import save_loss
 from tournament.actions.participants import save_participant
 from tournament.actions.resolutions import resolve
-from tournament.caching import once
-from tournament.luck import rank_luck
 from tournament.models import Tournament
-from tournament.unofficial import other_losses, unofficial_board
+from tournament.queries.caching import once
+from tournament.queries.luck import rank_luck
+from tournament.queries.unofficial import other_losses, unofficial_board
 
 
 def test_groups_are_ranked_by_their_members_mean_and_follow_a_move(client, tournament):

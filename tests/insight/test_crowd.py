@@ -10,8 +10,8 @@ from tests.insight.helpers import entrants, give, words
 from tournament.actions.resolutions import close_early, reopen, resolve
 from tournament.actions.rules import disqualify
 from tournament.clock import to_micros
-from tournament.crowd import visible_crowd
 from tournament.models import Rationale, Tournament
+from tournament.queries.crowd import visible_crowd
 from tournament.visibility import viewer_of
 
 RAIN = "/t/spring/q/rain/"

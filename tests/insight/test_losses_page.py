@@ -5,10 +5,10 @@ from django.core.cache import cache
 from scoring.models import Loss, Verdict
 from tests import make
 from tests.insight.helpers import words
-from tournament import checking
 from tournament.actions.losses import save_loss
 from tournament.pages.loss_examples import EXAMPLES
-from tournament.pages.losses import TYPED_PER_MINUTE
+from tournament.queries import checking
+from tournament.queries.checking import TYPED_PER_MINUTE
 
 pytestmark = pytest.mark.django_db
 

@@ -2,7 +2,7 @@ from tests import make
 from tournament.actions.tournaments import delete_tournament
 from tournament.models import Forecast, State, Tournament, User
 from tournament.operations.demo import load_demo
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 
 def test_the_demo_shows_everything_says_that_it_is_simulated_and_can_be_removed(db, client):

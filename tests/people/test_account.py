@@ -13,7 +13,7 @@ from tournament.actions.participants import join
 from tournament.actions.resolutions import resolve
 from tournament.actions.tokens import create_token, owner_of
 from tournament.models import Participant, User
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 DELETE = {"sure": "on", "password": make.PASSWORD}
 

@@ -9,7 +9,7 @@ from tests.people.conftest import at_once
 from tournament.actions.participants import join
 from tournament.actions.resolutions import resolve
 from tournament.models import Forecast, Participant, Tournament
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 ADMIN = "/admin/t/spring/roster/"
 

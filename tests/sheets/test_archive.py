@@ -14,7 +14,7 @@ from tournament.actions.forecasts import hide_rationale
 from tournament.actions.participants import save_participant
 from tournament.actions.rules import change_rules, disqualify
 from tournament.models import Forecast, Participant, Rationale, Tournament
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 from tournament.sheets.archive import full_archive, public_archive
 from tournament.sheets.exports import leaderboard_rows
 

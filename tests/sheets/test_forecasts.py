@@ -7,7 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from tests import make
 from tests.sheets.samples import MEANS, QUESTIONS, WIDE, chances, means
 from tournament.models import Forecast, LogEntry, Question, State, Tournament
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 from tournament.sheets import importing
 from tournament.sheets.importing import File, Import
 from tournament.sheets.limits import UPLOAD

@@ -36,7 +36,7 @@ from tournament.models import (
     User,
 )
 from tournament.models.accounts import NAME_LENGTH
-from tournament.rescoring import fresh_scores
+from tournament.queries.rescoring import fresh_scores
 from tournament.text import fold
 
 UPLOAD_LIFETIME = timedelta(days=1)

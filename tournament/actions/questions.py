@@ -14,7 +14,7 @@ from scoring.verdicts import require_already_proved, require_usable
 from tournament.actions.log import Kind, record, written
 from tournament.actions.resolutions import lock
 from tournament.models import Question, State, Timing, Tournament, User
-from tournament.rescoring import fresh_scores
+from tournament.queries.rescoring import fresh_scores
 from tournament.text import fold, tidy
 
 EDITABLE = ["key", "text", "description", "outcomes", "timing", "opens", "closes", "weight", "draft"]

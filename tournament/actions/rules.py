@@ -17,7 +17,7 @@ from scoring.timeline import Rules, Skips
 from scoring.verdicts import require_already_proved, require_usable
 from tournament.actions.log import Kind, record
 from tournament.models import Participant, Tournament, User
-from tournament.rescoring import fresh_scores, resolved_questions
+from tournament.queries.rescoring import fresh_scores, resolved_questions
 
 ATTEMPTS = 5
 REASON_LENGTH = 500

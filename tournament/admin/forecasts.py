@@ -14,8 +14,8 @@ from tournament.actions.forecasts import hide_rationale
 from tournament.actions.log import written
 from tournament.admin.access import tournaments_in_view
 from tournament.admin.base import CandorAdmin, Choice, badge, is_id, link, page_url
-from tournament.leaderboard import question_scores
 from tournament.models import Forecast, Participant, Question, Rationale
+from tournament.queries.leaderboard import question_scores
 from tournament.templatetags.candor import loss, percent
 from tournament.visibility import forecasts_revealed, revealed_questions
 

@@ -22,11 +22,10 @@ from tournament.admin.access import actor, chosen_tournament
 from tournament.admin.base import CandorAdmin, badge, is_id
 from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
 from tournament.charts.expected_loss import verdict_context
-from tournament.checking import TYPED_SLOTS, findings_in_turn
 from tournament.limits import seconds_to_wait
+from tournament.queries.checking import TYPED_PER_MINUTE, TYPED_SLOTS, findings_in_turn
 from tournament.visibility import offered_losses
 
-CHECKS_PER_MINUTE = 20
 COPIED = ["description", "formula", "binary", "floor", "outcome_count"]
 
 
@@ -101,7 +100,7 @@ def _edit(request: HttpRequest, loss: Loss, title: object) -> HttpResponse:
 
 
 def _verdict(request: HttpRequest, loss: Loss) -> dict[str, Any]:
-    if request.method == "POST" and seconds_to_wait("formulas", request.user.pk, CHECKS_PER_MINUTE):
+    if request.method == "POST" and seconds_to_wait("formulas", request.user.pk, TYPED_PER_MINUTE):
         raise ValidationError(_("That is a lot of formulas for one minute. Please wait a little."))
     loss.clean_fields(exclude=["name"])
     try:

@@ -21,9 +21,9 @@ from tournament.admin.access import actor, chosen_tournament, tournaments_in_vie
 from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id, list_url, page_url
 from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
 from tournament.clock import to_micros
-from tournament.leaderboard import leaderboard
 from tournament.models import Forecast, Participant, Question, State
 from tournament.models.questions import QuestionQuerySet
+from tournament.queries.leaderboard import leaderboard
 from tournament.templatetags.candor import loss
 
 OFFERED_QUESTIONS = 100

@@ -16,8 +16,8 @@ from scoring.timeline import Skips
 from tournament.actions.rules import change_rules, check_rules
 from tournament.admin.access import actor, organiser_view
 from tournament.admin.forms import Form, explained, field_of, form_page, posted, succeeds
-from tournament.leaderboard import Row, leaderboard, leaderboard_under
 from tournament.models import Tournament, User
+from tournament.queries.leaderboard import Row, leaderboard, leaderboard_under
 from tournament.visibility import offered_losses
 
 SHOWN_MOVES = 10

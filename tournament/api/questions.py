@@ -10,8 +10,8 @@ from pydantic import BaseModel, Field
 from tournament.api.access import READERS, TOKEN_OPTIONAL, TournamentRequest
 from tournament.api.errors import replies
 from tournament.api.wire import Paging
-from tournament.crowd import visible_crowd
 from tournament.models import Forecast, Question, State, Timing
+from tournament.queries.crowd import visible_crowd
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer
 
 router = Router(auth=READERS, tags=["Questions"])

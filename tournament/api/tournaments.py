@@ -8,9 +8,9 @@ from scoring.uncertainty import RankLuck
 from tournament.api.access import ANYONE, READERS, TOKEN_OPTIONAL, SiteRequest, TournamentRequest
 from tournament.api.errors import replies
 from tournament.api.wire import Paging, ShortPaging
-from tournament.leaderboard import Row, leaderboard
-from tournament.luck import rank_luck
 from tournament.models import CrowdDisplay, Tournament, Visibility
+from tournament.queries.leaderboard import Row, leaderboard
+from tournament.queries.luck import rank_luck
 from tournament.visibility import readable_tournaments
 
 router = Router(auth=READERS, tags=["Tournaments"])

@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 
 from tournament.charts import plots
 from tournament.charts.plots import Axis, Figure, Mark, Plot, Series, points, spaced
-from tournament.record import Record
+from tournament.queries.record import Record
 from tournament.templatetags.candor import loss, percent, thousands
 
 MOST_POINTS = 200

@@ -8,11 +8,11 @@ from django.utils.translation import gettext as _
 
 from scoring.calibration import BINS
 from scoring.crowd import Crowd
-from tournament.answers import Answers
 from tournament.charts import plots
 from tournament.charts.plots import Axis, Figure, Mark, Plot, Series, points, spaced
 from tournament.clock import from_micros
 from tournament.models import Question
+from tournament.queries.answers import Answers
 from tournament.templatetags.candor import moment, percent, thousands
 
 STYLES = [

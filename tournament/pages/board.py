@@ -16,13 +16,13 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from scoring.losses import BUILT_INS
-from tournament.caching import once
-from tournament.leaderboard import leaderboard
-from tournament.luck import rank_luck
 from tournament.models import Tournament, Visibility
 from tournament.pages.board_table import BoardTable
 from tournament.pages.rules import loss_notes
-from tournament.unofficial import other_losses, unofficial_board
+from tournament.queries.caching import once
+from tournament.queries.leaderboard import leaderboard
+from tournament.queries.luck import rank_luck
+from tournament.queries.unofficial import other_losses, unofficial_board
 from tournament.visibility import Viewer, viewer_of
 
 ROWS_PER_PAGE = 50

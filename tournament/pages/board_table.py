@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from scoring.timeline import Skips
 from scoring.uncertainty import Luck, RankLuck
-from tournament.leaderboard import Leaderboard, Row
 from tournament.models import Participant, Tournament
+from tournament.queries.leaderboard import Leaderboard, Row
 
 BOTS = {"bots": True, "people": False}
 # In table.html. People's own text is escaped, so it can never look like this.

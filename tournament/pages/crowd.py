@@ -7,12 +7,12 @@ from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from tournament.answers import Answers, visible_answers
 from tournament.charts.question import crowd_figure, main_outcome, spread_figure
-from tournament.crowd import may_see_crowd, visible_crowd
 from tournament.models import Question
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.reports import in_brief
+from tournament.queries.answers import Answers, visible_answers
+from tournament.queries.crowd import may_see_crowd, visible_crowd
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, viewer_of
 
 PEOPLE_PER_PAGE = 25

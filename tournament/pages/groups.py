@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from tournament.groups import group_table
-from tournament.leaderboard import leaderboard
+from tournament.queries.groups import group_table
+from tournament.queries.leaderboard import leaderboard
 from tournament.visibility import viewer_of
 
 GROUPS_PER_PAGE = 50

@@ -7,8 +7,8 @@ from csp.decorators import csp
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.utils.cache import get_conditional_response, patch_cache_control
 
-from tournament.caching import digest
 from tournament.charts.plots import Plot
+from tournament.queries.caching import digest
 
 View = Callable[..., HttpResponseBase]
 

@@ -14,15 +14,14 @@ from scoring.models import DEFAULT_LOSS
 from scoring.propriety import Finding
 from scoring.verdicts import stored_findings
 from tournament.charts.expected_loss import signed_plot, verdict_context
-from tournament.checking import READY_SLOTS, TYPED_SLOTS, Busy, findings_in_turn
 from tournament.limits import seconds_to_wait
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.loss_examples import EXAMPLES
 from tournament.pages.loss_form import LossForm, fields_for
+from tournament.queries.checking import READY_SLOTS, TYPED_PER_MINUTE, TYPED_SLOTS, Busy, findings_in_turn
 from tournament.visibility import readable_losses
 
 READY = {*BUILT_INS.values(), *STARTERS.values(), *(example.loss for example in EXAMPLES.values())}
-TYPED_PER_MINUTE = 20
 MOST_LISTED = 30
 
 

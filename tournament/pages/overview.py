@@ -8,10 +8,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from tournament.leaderboard import leaderboard
 from tournament.models import State
 from tournament.models.questions import QuestionQuerySet, state_filters
 from tournament.pages.progress import standing_forecasts, unanswered_keys
+from tournament.queries.leaderboard import leaderboard
 from tournament.visibility import Viewer, viewer_of
 
 LISTED_STATES = [State.OPEN, State.CLOSED, State.RESOLVED, State.ANNULLED]

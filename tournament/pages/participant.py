@@ -15,12 +15,12 @@ from django.views.decorators.http import require_safe
 from scoring.calibration import Confidence
 from scoring.standings import UNRANKED
 from tournament.charts.participant import FIGURES
-from tournament.leaderboard import leaderboard
-from tournament.luck import rank_luck
 from tournament.models import Participant, Timing, Tournament
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.reports import in_brief
-from tournament.record import Line, Record, record_of
+from tournament.queries.leaderboard import leaderboard
+from tournament.queries.luck import rank_luck
+from tournament.queries.record import Line, Record, record_of
 from tournament.templatetags.candor import NO_VALUE, loss, percent
 from tournament.visibility import Viewer, revealed_questions, viewer_of
 

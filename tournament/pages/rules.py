@@ -9,8 +9,8 @@ from django.views.decorators.http import require_safe
 from scoring.losses import LossFunction
 from scoring.models import Loss
 from scoring.verdicts import stored_findings
-from tournament.caching import once
 from tournament.models import Tournament
+from tournament.queries.caching import once
 from tournament.visibility import SMALLEST_LIVE_CROWD, viewer_of
 
 EXAMPLE_CHANCES = [0.5, 0.6, 0.7, 0.9, 0.99]

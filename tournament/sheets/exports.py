@@ -6,8 +6,8 @@ from datetime import datetime
 import numpy as np
 
 from scoring.timeline import Skips
-from tournament.leaderboard import leaderboard, question_scores
 from tournament.models import Forecast, Question, State, Tournament
+from tournament.queries.leaderboard import leaderboard, question_scores
 from tournament.sheets.columns import QUESTION_FIELDS
 from tournament.sheets.writing import Cell
 from tournament.visibility import Viewer

@@ -12,8 +12,8 @@ from tests.benchmarks.scratch import scratch_file
 from tests.benchmarks.timing import measure_command
 from tests.benchmarks.visitors import browser_of, shows
 from tournament.actions.tournaments import create_tournament
-from tournament.leaderboard import leaderboard
 from tournament.models import Participant, Tournament, User
+from tournament.queries.leaderboard import leaderboard
 from tournament.sheets.archive import full_archive
 from tournament.sheets.writing import write_table
 

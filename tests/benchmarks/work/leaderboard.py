@@ -12,9 +12,9 @@ from tests.benchmarks.contest import SLUG
 from tests.benchmarks.results import MB, MS
 from tests.benchmarks.timing import measure
 from tests.benchmarks.visitors import Visitor, browser_of, shows
-from tournament.leaderboard import leaderboard
-from tournament.luck import rank_luck
 from tournament.pages.board import ROWS_PER_PAGE
+from tournament.queries.leaderboard import leaderboard
+from tournament.queries.luck import rank_luck
 
 PAGE, API = f"/t/{SLUG}/leaderboard/", f"/api/v1/tournaments/{SLUG}/leaderboard"
 TARGET = 3 * MS

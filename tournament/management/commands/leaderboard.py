@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management import CommandParser
 
-from tournament.leaderboard import Row, leaderboard
 from tournament.management.base import CandorCommand, tournament_named
 from tournament.models import Tournament
+from tournament.queries.leaderboard import Row, leaderboard
 from tournament.sheets.exports import leaderboard_rows
 from tournament.sheets.writing import csv_text
 

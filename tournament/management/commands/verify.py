@@ -5,7 +5,7 @@ from django.core.management import CommandError, CommandParser
 from tournament.actions.rules import rebuild
 from tournament.management.base import CandorCommand, tournament_named
 from tournament.models import Tournament
-from tournament.rescoring import verify
+from tournament.queries.rescoring import verify
 
 
 class Command(CandorCommand):

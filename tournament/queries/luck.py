@@ -4,9 +4,9 @@ from functools import lru_cache
 from uuid import UUID
 
 from scoring.uncertainty import FEWEST_QUESTIONS, RankLuck, resample_ranks
-from tournament.caching import once
-from tournament.leaderboard import leaderboard, question_scores
 from tournament.models import Tournament
+from tournament.queries.caching import once
+from tournament.queries.leaderboard import leaderboard, question_scores
 
 
 def rank_luck(tournament: Tournament) -> RankLuck | None:

@@ -16,6 +16,8 @@ from scoring.verdicts import findings, stored_findings
 READY_SLOTS = ["checking:ready"]
 TYPED_SLOTS = ["checking:typed:1", "checking:typed:2"]
 PATIENCE = 4.0
+# New formulas that one person may have checked.
+TYPED_PER_MINUTE = 20
 
 
 class Busy(ValidationError):

@@ -2,9 +2,9 @@
 
 from scoring.crowd import Crowd, crowd_over_time
 from scoring.timeline import NO_TIME
-from tournament.caching import once
 from tournament.clock import to_micros
 from tournament.models import Forecast, Question, Tournament
+from tournament.queries.caching import once
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, forecasts_revealed
 
 

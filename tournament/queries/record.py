@@ -9,9 +9,9 @@ import numpy as np
 
 from scoring.calibration import Calibration, Scored, calibrate
 from scoring.timeline import Floats, Forecasts, Ints, QuestionScores, Skips, Window, standing_spells
-from tournament.leaderboard import question_scores
 from tournament.models import Forecast, Question, Tournament
-from tournament.rescoring import resolved_questions
+from tournament.queries.leaderboard import question_scores
+from tournament.queries.rescoring import resolved_questions
 
 FOR_EVER = 2**62
 COLUMNS = np.dtype(

@@ -12,8 +12,8 @@ from scoring.calibration import BINS, bin_of
 from scoring.models import StoredScores
 from scoring.reports import normalised
 from scoring.timeline import Floats, Ints, QuestionScores
-from tournament.crowd import forecasts_key
 from tournament.models import Forecast, Participant, Question, Rationale, Tournament
+from tournament.queries.crowd import forecasts_key
 from tournament.visibility import Viewer, forecasts_revealed
 
 

@@ -8,9 +8,9 @@ from scoring.losses import LossError
 from scoring.models import Loss
 from scoring.timeline import Rules
 from scoring.verdicts import require_usable, stored_findings
-from tournament.checking import READY_SLOTS, findings_in_turn
-from tournament.leaderboard import Leaderboard, leaderboard_under
 from tournament.models import State, Tournament, Visibility
+from tournament.queries.checking import READY_SLOTS, findings_in_turn
+from tournament.queries.leaderboard import Leaderboard, leaderboard_under
 
 
 def other_losses(tournament: Tournament) -> list[Loss]:

@@ -17,7 +17,7 @@ from scoring.resolution import ScoresByResolution
 from scoring.standings import UNRANKED, Standings, compute_standings
 from scoring.timeline import Ints, Rules
 from tournament.models import Tournament
-from tournament.rescoring import fresh_scores, resolved_questions
+from tournament.queries.rescoring import fresh_scores, resolved_questions
 from tournament.text import fold
 
 # Rescoring is the heaviest thing that a reader can ask for, so a worker does one at a time.

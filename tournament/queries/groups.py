@@ -9,8 +9,8 @@ from uuid import UUID
 import numpy as np
 
 from scoring.standings import UNRANKED, competition_ranks
-from tournament.leaderboard import leaderboard
 from tournament.models import Tournament
+from tournament.queries.leaderboard import leaderboard
 
 
 class Group(NamedTuple):

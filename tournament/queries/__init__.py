@@ -1,0 +1,1 @@
+"""What the doors read. Each query works out something to show, and changes no tournament."""
