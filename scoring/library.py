@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from scoring import propriety
 from scoring.formula.floats import Floats
 from scoring.losses import BUILT_INS, Floor, LossError, LossFunction
+from scoring.reports import as_floats
 
 
 def check_propriety(
@@ -57,11 +58,12 @@ def expected_loss(
     >>> round(expected_loss("brier", belief=0.7, report=0.4), 12)
     0.3
     """
-    (chances,), _ = BUILT_INS["brier"].prepare([belief])  # checked and normalised, but never lifted
+    believed, reported = as_floats(belief)[None], as_floats(report)[None]
+    (chances,), _ = BUILT_INS["brier"].prepare(believed)  # checked and normalised, but never lifted
     chosen = chosen_loss(loss, binary, floor)
-    if (count := chosen.prepare([report])[0].shape[1]) != len(chances):
+    if (count := chosen.prepare(reported)[0].shape[1]) != len(chances):
         raise LossError(f"The belief has {len(chances)} outcomes but the report has {count}.")
-    return float(chances @ chosen.score([report] * count, np.arange(count)))
+    return float(chances @ chosen.score(reported.repeat(count, axis=0), np.arange(count)))
 
 
 def regret(

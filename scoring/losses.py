@@ -13,14 +13,14 @@ from scoring.formula.expand import expand
 from scoring.formula.floats import Floats, Integers, Mask, evaluate
 from scoring.formula.terms import Term, Terms
 from scoring.formula.tree import COMPARISONS
-from scoring.reports import LossError, exact_report, lift, nearly_tied, normalised
+from scoring.reports import LossError, as_floats, exact_report, lift, nearly_tied, normalised
 
 __all__ = ["BUILT_INS", "Floor", "LossError", "LossFunction"]
 
 Floor = Fraction | Decimal | float | str
 
 # Probabilities scored at a time: few enough that the intermediate arrays stay in the processor's cache.
-_CHUNK = 32_000
+_CHUNK = 64_000
 
 
 @dataclass(frozen=True, init=False)
@@ -75,10 +75,7 @@ class LossFunction:
         return losses
 
     def _checked(self, reports: ArrayLike) -> tuple[Floats, int]:
-        try:
-            given = np.asarray(reports, dtype=np.float64)
-        except (TypeError, ValueError):
-            raise LossError("Reports must be numbers, in rows of equal length.") from None
+        given = as_floats(reports)
         if given.ndim not in (1, 2) or 0 in given.shape[1:]:
             raise LossError(f"Reports must be rows of probabilities, not an array of shape {given.shape}.")
         count = 2 if given.ndim == 1 else given.shape[1]

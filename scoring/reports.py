@@ -3,6 +3,7 @@
 from fractions import Fraction
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from scoring.formula.floats import NEAR, Floats, Mask
 
@@ -11,6 +12,13 @@ SUM_TOLERANCE = 0.02
 
 class LossError(ValueError):
     """Reports or outcomes that cannot be scored."""
+
+
+def as_floats(given: ArrayLike) -> Floats:
+    try:
+        return np.asarray(given, dtype=np.float64)
+    except (TypeError, ValueError):
+        raise LossError("Reports must be numbers, in rows of equal length.") from None
 
 
 def normalised(given: Floats) -> Floats:

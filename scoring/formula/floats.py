@@ -20,7 +20,7 @@ Mask = NDArray[np.bool_]
 NEAR = 1e-9
 
 _ELEMENTWISE: dict[str, Callable[..., Any]] = {
-    "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "**": np.power, "neg": np.negative,
+    "+": np.add, "-": np.subtract, "*": np.multiply, "/": np.divide, "neg": np.negative,
     "log": np.log, "log2": np.log2, "exp": np.exp, "sqrt": np.sqrt, "abs": np.abs,
     "max": np.maximum, "min": np.minimum,
     "<": np.less, "<=": np.less_equal, ">": np.greater, ">=": np.greater_equal,
@@ -66,15 +66,16 @@ class _Evaluation:
                 condition, chosen, otherwise = map(self.value, node.args)
                 return np.where(condition, chosen, otherwise)
             case "**" if node.args[1].op == "number" and node.args[1].value == 2:
-                return self._apply(np.square, node.args[:1])
+                return _without_infinity(np.square, self.value(node.args[0]))
+            case "**":  # NumPy lets NaN**0 and 1**NaN pass for 1
+                base, exponent = map(self.value, node.args)
+                powers = _without_infinity(np.power, base, exponent)
+                return np.where(np.isnan(base) | np.isnan(exponent), np.nan, powers)
             case op if op in _REDUCING:
                 return _without_infinity(_REDUCING[op].reduce, self.value(node.args[0]))
             case op if op in COMPARISONS:
                 return self._compare(node)
-        return self._apply(_ELEMENTWISE[node.op], node.args)
-
-    def _apply(self, function: Callable[..., Any], args: tuple[Node, ...]) -> Any:
-        return _without_infinity(function, *map(self.value, args))
+        return _without_infinity(_ELEMENTWISE[node.op], *map(self.value, node.args))
 
     def _compare(self, node: Node) -> Any:
         left, right = map(self.value, node.args)

@@ -12,7 +12,7 @@ from scoring.formula.exact import Unsure, rational
 from scoring.propriety import sites
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.finding import Comparison, Report
-from scoring.propriety.problem import Problem
+from scoring.propriety.problem import NotFinite, Problem
 from scoring.propriety.sites import Site
 
 PRECISION = 2048
@@ -33,6 +33,9 @@ def _lies(problem: Problem, stuck: Stuck) -> Iterator[Comparison]:
     coarse = sites.grid(problem, 10 if count <= 8 else 5)
     landmarks = [problem.uniform, *(problem.corner(i) for i in range(count))]
     landmarks = _evaluable(problem, landmarks + [site.centre for site in sites.marked_by_formula(problem)])
+    if pole := sites.pole(problem, _evaluable(problem, [*landmarks, *coarse])):
+        _evaluable(problem, [pole])  # which names the outcome too, if this is the very point
+        raise NotFinite(pole, exactly=False)
     yield from _best_of(problem, coarse)
     if count <= 3:
         yield from _best_of(problem, sites.grid(problem, 100 if count == 2 else 20))
@@ -51,8 +54,9 @@ def _sites(problem: Problem, stuck: Stuck, coarse: Sequence[Report]) -> Iterator
     inside, transfers = sites.uneven(problem), sites.transfers(problem.count)
     if stuck.statistic:
         yield from sites.along(problem, stuck.statistic, stuck.near[:1])
-    with suppress(Unsure):
-        yield from sites.downhill(problem, inside)
+    for centre in (sites.plain(problem), inside):
+        with suppress(Unsure):
+            yield from sites.downhill(problem, centre)
     if stuck.statistic:
         yield from sites.along(problem, stuck.statistic, stuck.near[1:])
     yield from sites.marked_by_formula(problem)

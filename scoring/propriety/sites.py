@@ -62,6 +62,13 @@ def uneven(problem: Problem) -> Report:
     return neat if min(neat) > problem.floor else report
 
 
+def plain(problem: Problem) -> Report:
+    """A report well inside that is quick to write down, however many outcomes there are."""
+    rest = problem.floor + Fraction(1, 10 if problem.count < 6 else 200)
+    report = _topped_up([Fraction(7, 10), *[rest] * (problem.count - 2), 2 * rest][::-1], problem.floor)
+    return report if min(report) > problem.floor else uneven(problem)
+
+
 def transfer(count: int, source: int, target: int) -> Vector:
     return tuple(Fraction((i == target) - (i == source)) for i in range(count))
 
@@ -121,9 +128,30 @@ def switches(problem: Problem, reports: Sequence[Report]) -> Iterator[Site]:
         sides = {report: _side(point, test) for report, point in points.items()}
         opposite = ((a, b) for a, b in combinations(reports, 2) if sides[a] != sides[b])
         for start, end in islice(opposite, 0, 60, 20):
-            direction = tuple(b - a for a, b in zip(start, end, strict=True))
+            direction = towards(start, end)
             size = max(map(abs, direction))
             yield Site(_crossing(test, start, direction), tuple(entry / size for entry in direction))
+
+
+def pole(problem: Problem, reports: Sequence[Report]) -> Report | None:
+    """A report close to where a divisor changes sign, if the formula has no way to jump over zero."""
+    if any(map(_can_jump, problem.subterms)):
+        return None
+    points = {report: Point(report) for report in reports}
+    for divisor in _spread([term.args[1] for term in problem.subterms if term.op == "div"]):
+        by_side = {_side(point, divisor): report for report, point in points.items()}
+        if 1 in by_side and -1 in by_side:
+            return _crossing(divisor, by_side[1], towards(by_side[1], by_side[-1]))
+    return None
+
+
+def _can_jump(term: Term) -> bool:
+    """A choice, a comparison, or 0**x."""
+    return term.op == "where" or (term.op in ("positive", "zero", "pow") and not term.args[-1].is_constant)
+
+
+def towards(start: Report, end: Report) -> Vector:
+    return tuple(b - a for a, b in zip(start, end, strict=True))
 
 
 def _tests(problem: Problem) -> Iterator[Term]:
@@ -167,9 +195,7 @@ def downhill(problem: Problem, report: Report) -> Iterator[Site]:
     count, step = problem.count, Fraction(1, 10**130)
     centre = report
     if min(report) == problem.floor:
-        centre = moved(
-            report, tuple(b - a for a, b in zip(report, uneven(problem), strict=True)), Fraction(1, 10**4)
-        )
+        centre = moved(report, towards(report, uneven(problem)), Fraction(1, 10**4))
     here = problem.values(centre)
     changes = [
         [b - a for a, b in zip(here, problem.values(moved(centre, transfer(count, 0, j), step)), strict=True)]

@@ -25,7 +25,7 @@ def find_tie(problem: Problem, proof: Proof) -> Comparison | None:
 
 
 def _pairs(problem: Problem, proof: Proof) -> Iterator[tuple[Report, Report]]:
-    yield from proof.flat_pairs[:4]
+    yield from (pair for pair in proof.flat_pairs[:4] if all(map(problem.allows, pair)))
     directions = [tuple(entry / max(map(abs, each)) for entry in each) for each in proof.flat_directions]
     directions = list(dict.fromkeys(directions[:3] + directions[-2:] + sites.transfers(problem.count)))
     starts = [sites.uneven(problem), problem.corner(0), problem.corner(problem.count - 1)]

@@ -1,7 +1,7 @@
 """Counter-examples in plain sentences."""
 
 from collections import Counter
-from decimal import Decimal, localcontext
+from decimal import Decimal
 from fractions import Fraction
 
 from flint import arb
@@ -11,11 +11,16 @@ from scoring.propriety.finding import Comparison, Report, exact_text
 
 _MOST_LISTED = 8
 _MOST_PLACES = 8
+_TINIEST = arb(2) ** -1000
 _UNDEFINED = "Nothing may be infinite: log(0), 1/0 and even 0*log(0) are undefined."
 
 
 def lie(witness: Comparison, honest: Number, lying: Number) -> str:
     belief, report = describe(witness.p), describe(witness.q)
+    if not _TINIEST < honest - lying < 1 / _TINIEST:
+        return (
+            f"Someone who believes {belief} expects to lose less by reporting {report} than by being honest."
+        )
     gain = _decimal(honest - lying)
     places = max(2, 1 - gain.adjusted())
     if places > _MOST_PLACES or not abs(honest) + abs(lying) < 10**9:
@@ -39,10 +44,10 @@ def tie(pair: Comparison) -> str:
 def undefined(report: Report, outcome: int | None, exactly: bool) -> str:
     if not exactly:
         report = tuple(round(entry, 6) for entry in report)
-    sentence = f"The formula has no value for a report {'of' if exactly else 'near'} {describe(report)}"
-    if outcome is None or len(report) == 1:
-        return f"{sentence}. {_UNDEFINED}"
-    return f"{sentence} when the outcome is {('No', 'Yes')[outcome] if len(report) == 2 else f'y={outcome}'}. {_UNDEFINED}"
+    place = f"a report {'of' if exactly else 'near'} {describe(report)}"
+    if outcome is not None and len(report) > 1:
+        place += f" when the outcome is {('No', 'Yes')[outcome] if len(report) == 2 else f'y={outcome}'}"
+    return f"The formula has no value for {place}. {_UNDEFINED}"
 
 
 def describe(report: Report) -> str:
@@ -62,6 +67,7 @@ def _percent(probability: Fraction) -> str:
 
 
 def _decimal(number: Number) -> Decimal:
+    if abs(number) < _TINIEST:
+        return Decimal(0)
     digits, _, exponent = arb(number).mid().mid_rad_10exp(30)
-    with localcontext(prec=30):
-        return Decimal(int(digits)).scaleb(max(-500_000, min(500_000, int(exponent))))
+    return Decimal(f"{digits}e{exponent}")

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
-from flint import arb
+from flint import arb, ctx
 
-from scoring.formula.exact import rational
+from scoring.formula.exact import PRECISION, rational
 from scoring.propriety.algebra.expressions import Atom, Expr, Rational
 
 _ZERO, _INFINITY = arb(0), arb.pos_inf()
@@ -66,6 +67,13 @@ def _outward(low: arb, high: arb) -> Interval:
     )
 
 
+@lru_cache(maxsize=1024)
+def _magnitude(number: Rational) -> Interval:
+    with ctx.workprec(PRECISION):
+        size = max(number, -number)
+        return Interval.between(size, size)
+
+
 def _times(left: arb, right: arb) -> arb:
     return _ZERO if left.is_zero() or right.is_zero() else left * right
 
@@ -93,8 +101,7 @@ class Box:
     def bounds(self, expr: Expr) -> Interval:
         result = Interval(_ZERO, _ZERO)
         for monomial, coefficient in expr:
-            size = abs(coefficient)
-            term = Interval.between(size, size)
+            term = _magnitude(coefficient)
             for factor in monomial:
                 term *= self._factor(*factor)
             result += term if coefficient > 0 else -term

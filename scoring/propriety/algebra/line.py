@@ -14,6 +14,7 @@ from scoring.propriety.algebra.regions import Region
 from scoring.propriety.algebra.signs import IrrationalRoot, RootAt, middle, sign_between
 
 _MAX_PIECES = 400
+_IRRATIONAL = "it changes form at a point that is not a fraction"
 
 
 class UndefinedAt(Stuck):
@@ -45,7 +46,7 @@ class Piece:
         return constant(self.low) if self.is_point else variable()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     """The range of t = sum(statistic*q), where the statistic's least entry is 0 and its greatest 1."""
 
@@ -53,29 +54,48 @@ class Line:
     low: Fraction
     high: Fraction
 
+    @property
+    def is_entry(self) -> bool:
+        """Whether t is simply one entry of the report."""
+        return sum(map(bool, self.statistic)) == 1
+
     def pieces(self, terms: Sequence[Term]) -> list[Piece]:
-        """Points and open intervals in turn, from one end to the other."""
+        """Points and open intervals in turn, from one end to the other.
+
+        Where a `max` or `abs` changes branch at an irrational point, a tiny interval around that point
+        comes twice running, once with each branch. The terms are continuous across it.
+        """
         found: list[Piece] = []
         pending = [(self.low, self.high), (self.high, self.high), (self.low, self.low)]
         while pending:
             low, high = pending.pop()
             try:
-                found.append(self._piece(terms, low, high))
+                found.append(self._piece(terms, low, high, {}))
             except RootAt as root:
                 pending += [(low, root.point), (root.point, high), (root.point, root.point)]
+            except _Kink as kink:
+                left, right = kink.bracket(low, high)
+                found += [
+                    self._piece(terms, left, right, {kink.expr: side}) for side in kink.sides(left, right)
+                ]
+                pending += [(low, left), (right, high), (left, left), (right, right)]
             if len(found) > _MAX_PIECES:
                 raise Stuck("it has too many pieces")
         return sorted(found, key=lambda piece: (piece.low, piece.high))
 
-    def _piece(self, terms: Sequence[Term], low: Fraction, high: Fraction) -> Piece:
-        region = Region(partial(self.linear, constant(low))) if low == high else _Stretch(self, low, high)
+    def _piece(self, terms: Sequence[Term], low: Fraction, high: Fraction, chosen: dict[Expr, int]) -> Piece:
+        at_point = Region(partial(self.linear, constant(low)))
+        region = at_point if low == high else _Stretch(self, low, high, chosen)
         try:
             return Piece(low, high, [region.convert(term) for term in terms])
-        except Undefined:
-            raise UndefinedAt("it may be undefined", [middle(low, high)], self.statistic) from None
-        except Stuck as stuck:
-            stuck.statistic = self.statistic
-            stuck.near.append(middle(low, high))
+        except (Undefined, RootAt, Stuck) as trouble:
+            near = [*getattr(trouble, "near", ()), middle(low, high)]
+            if chosen:  # only part of the interval really takes this branch, so nothing is certain
+                raise Stuck(_IRRATIONAL, near, self.statistic) from None
+            if isinstance(trouble, Undefined):
+                raise UndefinedAt("it may be undefined", near, self.statistic) from None
+            if isinstance(trouble, Stuck):
+                trouble.near, trouble.statistic = near, self.statistic
             raise
 
     def linear(self, t: Expr, weights: Vector) -> Expr:
@@ -83,10 +103,36 @@ class Line:
         return t * (at_one - at_zero) + at_zero
 
 
+class _Kink(Stuck):
+    def __init__(self, expr: Expr, point: Fraction) -> None:
+        super().__init__(_IRRATIONAL, [point])
+        self.expr = expr
+
+    def bracket(self, low: Fraction, high: Fraction) -> tuple[Fraction, Fraction]:
+        point = self.near[0]
+        radius = min(point - low, high - point) / 10**6
+        if radius <= 0:
+            raise self
+        return middle(point - radius, point), middle(point, point + radius)
+
+    def sides(self, *ends: Fraction) -> list[int]:
+        sides = [Box.at(end).bounds(self.expr).sign for end in ends]
+        if sorted(sides) != [-1, 1]:
+            raise self
+        return sides
+
+
 class _Stretch(Region):
-    def __init__(self, line: Line, low: Fraction, high: Fraction) -> None:
+    def __init__(self, line: Line, low: Fraction, high: Fraction, chosen: dict[Expr, int]) -> None:
         super().__init__(partial(line.linear, variable()), Box.at(middle(low, high)))
         self.low, self.high = low, high
+        self.chosen = chosen | {-expr: -side for expr, side in chosen.items()}
+
+    def sign_of_choice(self, expr: Expr) -> int:
+        try:
+            return self.chosen.get(expr) or self.sign(expr)
+        except IrrationalRoot as root:
+            raise _Kink(expr, root.near[0]) from None
 
     def sign(self, expr: Expr) -> int:
         return sign_between(expr, self.low, self.high)

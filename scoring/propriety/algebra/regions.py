@@ -47,6 +47,10 @@ class Region:
         """The same, for a divisor or the argument of a logarithm."""
         return self.sign(expr)
 
+    def sign_of_choice(self, expr: Expr) -> int:
+        """The same, for the choice in an `abs` or a `max`, whose value does not jump when it changes."""
+        return self.sign(expr)
+
     def sample_sign(self, expr: Expr) -> int:
         side = self.sample.bounds(expr).sign
         if not side and not expr.is_zero:
@@ -86,15 +90,15 @@ class Region:
             case "exp":
                 return self.exp(first)
             case "abs":
-                return first * self.sign(first)
+                return first * self.sign_of_choice(first)
             case "max":
-                return reduce(lambda a, b: a if self.sign(a - b) >= 0 else b, args)
+                return reduce(lambda a, b: a if self.sign_of_choice(a - b) >= 0 else b, args)
             case "positive":
                 return constant(int(self.sign(first) > 0))
         return constant(int(self.sign(first) == 0))
 
     def power(self, base: Expr, exponent: Rational) -> Expr:
-        if abs(exponent) > MAX_DEGREE:
+        if not -MAX_DEGREE <= exponent <= MAX_DEGREE:
             raise Stuck("its powers are too large")
         whole = exponent.denominator == 1
         if whole and exponent >= 0:
@@ -108,10 +112,10 @@ class Region:
         return product(((atom, power * exponent) for atom, power in factors), side if exponent % 2 else 1)
 
     def _general_power(self, base: Expr, exponent: Expr) -> Expr:
-        side = self.sign_of_singular(base)
+        side = self.sign(base)
         if side > 0:
             return self.exp(exponent * self.log(base))
-        if side == 0 and self.sign_of_singular(exponent) > 0:
+        if side == 0 and self.sign(exponent) > 0 and self.sign_of_singular(exponent):
             return NOTHING
         raise Stuck("it raises a number that is not positive to a varying power")
 
@@ -163,7 +167,7 @@ def _irreducible(expr: Expr) -> tuple[Fraction, list[tuple[Expr, Rational]]]:
             (total(variable(index, n) * fraction(c) for n, c in enumerate(factor.coeffs())), power)
             for factor, power in factors
         ]
-    largest = Fraction(max(abs(coefficient) for _, coefficient in expr))
+    largest = max(abs(Fraction(coefficient)) for _, coefficient in expr)
     return largest, [(expr * (1 / largest), 1)]
 
 

@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 from math import floor
+from typing import Any
 
 from flint import arb
 
@@ -88,7 +89,8 @@ def _polynomial_sign(expr: Expr, low: Fraction, high: Fraction, may_touch: bool)
             if low < (point := fraction(-factor[0] / factor[1])) < high:
                 raise RootAt(point)
         else:
-            for root, _ in factor.complex_roots():
+            roots: list[Any] = factor.complex_roots()  # pairs, whatever FLINT's type stubs say
+            for root, _ in roots:
                 if root.imag.is_zero():
                     _require_outside(root.real, low, high)
         if power % 2 and factor(rational((low + high) / 2)) < 0:

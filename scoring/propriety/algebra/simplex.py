@@ -24,7 +24,7 @@ class Cell:
 
     @property
     def centre(self) -> Vector:
-        share = (1 - sum(self.lows)) / (sum(self.highs) - sum(self.lows))
+        share = Fraction(1 - sum(self.lows), sum(self.highs) - sum(self.lows))
         return tuple(low + share * (high - low) for low, high in zip(self.lows, self.highs, strict=True))
 
     def cut(self, index: int, at: Fraction) -> tuple["Cell", "Cell"]:
@@ -56,6 +56,7 @@ class Simplex(Region):
         self.terms, self.count, self.eliminated = terms, count, eliminated
         self.whole = Cell((floor,) * count, (1 - (count - 1) * floor,) * count)
         self._signs: dict[Expr, int] = {}
+        self._positive_inside: set[Expr] = set()
         self._first_entry = Atom("group", 0, -total(map(variable, range(1, count))) + 1)
 
     def box(self, cell: Cell) -> Box:
@@ -77,7 +78,19 @@ class Simplex(Region):
     def _convert(self, term: Term) -> Expr:
         if term.op in ("positive", "zero", "where") and not term.is_constant:
             raise Stuck("it jumps in a way that no certificate covers")
-        return super()._convert(term)
+        expr = super()._convert(term)
+        if term.op == "add" and term.is_never_negative:
+            self._note_sum_of_squares(expr, [self.convert(arg) for arg in term.args])
+        if term.op == "pow" and self._signs.get(self.convert(term.args[0])) == 1:
+            self._signs[expr] = 1
+        return expr
+
+    def _note_sum_of_squares(self, expr: Expr, summands: list[Expr]) -> None:
+        """Multiplied out, a sum of terms that are never negative would no longer look like one."""
+        if any(plain_sign(summand) and not summand.variables for summand in summands):
+            self._signs[expr] = 1
+        elif any(map(plain_sign, summands)):
+            self._positive_inside.add(expr)
 
     def _apply(self, op: str, args: list[Expr]) -> Expr:
         result = super()._apply(op, args)
@@ -86,6 +99,8 @@ class Simplex(Region):
 
     def sign(self, expr: Expr) -> int:
         """Inside the simplex; at the edges it may be zero."""
+        if expr in self._positive_inside:
+            return 1
         least, greatest = self._linear_span(expr)
         linear_sign = int(least >= 0 and greatest > 0) - int(greatest <= 0 and least < 0)
         return plain_sign(expr) or linear_sign or self.sign_of_singular(expr)

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 
+from scoring.formula.terms import Vector
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.algebra.expressions import Expr, variable
-from scoring.propriety.algebra.line import Piece
+from scoring.propriety.algebra.line import Line, Piece
 from scoring.propriety.algebra.regions import limit, sign_of
 from scoring.propriety.algebra.signs import require_positive
 from scoring.propriety.certificates import Proof
@@ -31,8 +32,7 @@ def prove_binary(problem: Problem) -> Proof:
         flat = flat_pieces(weights(pieces))
     except Stuck as stuck:
         raise Stuck(str(stuck), stuck.near + landmarks(pieces), line.statistic) from None
-    pairs = [((1 - p, p), (1 - q, q)) for p, q in map(two_points, flat)]
-    return Proof([_REASON], strict=not flat, flat_pairs=pairs)
+    return Proof([_REASON], strict=not flat, flat_pairs=[pair_in(problem, line, piece) for piece in flat])
 
 
 def imbalance(no: Expr, yes: Expr) -> Expr:
@@ -47,6 +47,8 @@ def weights(pieces: Sequence[Piece]) -> list[Piece]:
         if not piece.is_point and not imbalance(*piece.values).is_zero:
             raise Stuck("the expected loss was not shown to be level at the honest report", [piece.centre])
     for before, after in pairwise(pieces):
+        if not (before.is_point or after.is_point):
+            continue  # two branches of a continuous choice
         t = after.low
         no, yes = (limit(b, t) - limit(a, t) for a, b in zip(before.values, after.values, strict=True))
         if not (yes * t + no * (1 - t)).is_zero or sign_of(no - yes) < 0:
@@ -70,9 +72,10 @@ def landmarks(pieces: Sequence[Piece]) -> list[Fraction]:
     return [piece.centre for piece in pieces]
 
 
-def two_points(piece: Piece) -> tuple[Fraction, Fraction]:
-    """Two round numbers inside an interval."""
+def pair_in(problem: Problem, line: Line, piece: Piece) -> tuple[Vector, Vector]:
+    """Two reports whose statistics are round numbers inside an interval."""
     step = Fraction(1, 10)
     while 4 * step > piece.high - piece.low:
         step /= 10
-    return (piece.low // step + 1) * step, (-(-piece.high // step) - 1) * step
+    first, last = (piece.low // step + 1) * step, (-(-piece.high // step) - 1) * step
+    return problem.report_where(line.statistic, first), problem.report_where(line.statistic, last)

@@ -13,8 +13,9 @@ from contextlib import suppress
 from fractions import Fraction
 
 from scoring.formula.exact import fraction
+from scoring.formula.terms import ONE, ZERO
 from scoring.propriety.algebra import Stuck
-from scoring.propriety.algebra.expressions import NOTHING, Expr, constant, total, variable
+from scoring.propriety.algebra.expressions import NOTHING, Expr, constant, total
 from scoring.propriety.algebra.intervals import Box
 from scoring.propriety.algebra.line import Line, Piece
 from scoring.propriety.algebra.regions import limit
@@ -43,7 +44,7 @@ class Event:
         self.landmarks = landmarks(pieces)
         shares = [share for _, share in distinct]
         try:
-            binary = _balanced(pieces, shares.index(0), shares.index(1))
+            binary = _balanced(pieces, shares.index(ZERO), shares.index(ONE))
             self.weights = weights(binary)
             owed = {kind: _remainder(pieces, binary, i, shares[i]) for i, kind in enumerate(distinct)}
         except Stuck as stuck:
@@ -130,9 +131,3 @@ def _lowest(weight: Expr, piece: Piece) -> tuple[Fraction, Fraction, Expr]:
             break
     best = min(middle(low, high), best, key=height)
     return height(best)[1], best, weight
-
-
-def logarithmic_share(event: Event) -> Expr:
-    """The coefficient of 1/t in the weight, which is how much of the log loss the event holds."""
-    (reciprocal,) = variable(0, -1).terms
-    return event.weights[0].values[0].collected().get(reciprocal, NOTHING)

@@ -45,6 +45,8 @@ def remove_norms(
     count, strictness = len(losses), []
     whole_powers = [(Atom("group", 0, each), power) for each in sums for power in (2, 1)]
     for norm, power in _candidates(losses) + whole_powers[: 2 * _MOST_SUMS]:
+        if _is_natural(power):
+            losses = [loss.multiplied_out() for loss in losses]
         scale = _scale(losses, norm, power)
         if (
             not scale.is_zero
@@ -71,13 +73,17 @@ def _candidates(losses: Sequence[Expr]) -> list[tuple[Atom, Rational]]:
     return sorted(found, key=lambda pair: pair[1])
 
 
+def _is_natural(power: Rational) -> bool:
+    return power.denominator == 1 and power > 0
+
+
 def _raised(norm: Atom, power: Rational) -> Expr:
-    return norm.inner**power.numerator if power.denominator == 1 and power > 0 else product([(norm, power)])
+    return norm.inner**power.numerator if _is_natural(power) else product([(norm, power)])
 
 
 def _scale(losses: Sequence[Expr], norm: Atom, power: Rational) -> Expr:
     """The only c that could work, since two outcomes' losses differ by c times the difference in slopes."""
-    if power.denominator == 1 and power > 0 and len(norm.inner) ** (power + 1) > _MOST_TERMS:
+    if _is_natural(power) and len(norm.inner) ** (power + 1) > _MOST_TERMS:
         return NOTHING
     one, other = sorted(norm.variables)[:2]
     slopes = (norm.inner.derivative(one) - norm.inner.derivative(other)) * _raised(norm, power)

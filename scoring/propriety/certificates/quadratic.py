@@ -98,7 +98,9 @@ def semidefinite_rows(form: Mixed, size: int) -> list[list[Any]]:
     can show because there is no zero left to hit exactly.
     """
     matrices = {
-        constant: hessian(polynomial, size) for constant, polynomial in form.items() if polynomial != 0
+        constant: hessian(polynomial, size)
+        for constant, polynomial in form.items()
+        if not polynomial.is_zero()
     }
     echelon = _echelon([row for matrix in matrices.values() for row in matrix.tolist()])
     pivots = list(echelon)
