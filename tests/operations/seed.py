@@ -9,7 +9,7 @@ from tests import make
 from tournament.actions.tokens import create_token
 from tournament.models import User
 
-PEOPLE, QUESTIONS = 300, 12
+PEOPLE, QUESTIONS, RESPONSES = 300, 12, 120_000
 
 
 def seed():
@@ -24,12 +24,8 @@ def seed():
         print(json.dumps({user.username: create_token(user, "test") for user in users}))
 
 
-def write_responses(path, people=8000):
+def responses():
     """A file of forecasts on every question, from people with no accounts."""
-    rows = (
-        f"x{person},q{question},Yes,0.6,2020-01-01T00:00:00Z\n"
-        for person in range(people)
-        for question in range(QUESTIONS)
-    )
-    path.write_text("participant,question,outcome,probability,time\n" + "".join(rows))
-    return people * QUESTIONS
+    pairs = (divmod(row, QUESTIONS) for row in range(RESPONSES))
+    rows = (f"x{person},q{question},60%\n" for person, question in pairs)
+    return "participant,question,probability\n" + "".join(rows)

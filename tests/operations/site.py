@@ -6,6 +6,7 @@ import signal
 import sqlite3
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 
 import psycopg
@@ -86,18 +87,18 @@ class Site(Service):
                 return True
         return False
 
-    def kill_while_writing(self, process):
-        """Freeze the process group until it is caught inside a write, then kill -9 all of it."""
+    def kill_while_writing(self, sightings=1):
+        """Freeze the server again and again, and kill -9 it once caught in a write that many times."""
 
-        def caught():
-            assert process.poll() is None, "It finished before it was caught"
-            os.killpg(process.pid, signal.SIGSTOP)
-            writing = self.is_writing()
-            os.killpg(process.pid, signal.SIGKILL if writing else signal.SIGCONT)
-            return writing
+        def frozen_in_a_write():
+            self.signal_all(signal.SIGCONT)
+            time.sleep(0.02)
+            self.signal_all(signal.SIGSTOP)
+            return self.is_writing()
 
-        wait_until(caught, "a write")
-        process.wait()
+        for _ in range(sightings):
+            wait_until(frozen_in_a_write, "a write")
+        self.kill()
 
     @contextmanager
     def writes_held_up(self):

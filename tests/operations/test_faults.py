@@ -9,9 +9,8 @@ from itertools import cycle, islice
 import pytest
 import requests
 
-from tests.operations.seed import write_responses
+from tests.operations.seed import RESPONSES
 from tests.operations.services import listening, wait_until
-from tests.operations.site import MANAGE
 from tests.operations.traffic import NO_REPLY, Browser, People, assert_promise_kept
 
 pytestmark = pytest.mark.slow
@@ -25,8 +24,7 @@ def test_kill_9_during_submissions(site, people):
     with people.forecasting():
         for _ in range(3):
             people.wait_for(40)
-            site.kill_while_writing(site.process)
-            site.kill()
+            site.kill_while_writing()
             site.start()
         people.wait_for(40)
     assert people.statuses() == {200, NO_REPLY}
@@ -45,8 +43,7 @@ def test_kill_9_during_a_resolution(site, people):
     with ThreadPoolExecutor() as background:
         background.submit(keep_correcting)
         wait_until(lambda: site.count("tournament_logentry") > 3, "corrections")
-        site.kill_while_writing(site.process)
-    site.kill()
+        site.kill_while_writing()
     site.start()
     decisions = site.count("tournament_logentry WHERE kind IN ('resolved', 'corrected')")
     assert site.query("SELECT outcome FROM scoring_resolution") == [(decisions % 2,)]
@@ -55,14 +52,15 @@ def test_kill_9_during_a_resolution(site, people):
 
 def test_kill_9_during_an_import(site, people):
     assert people.forecast(0, 0) == 200
-    rows = write_responses(site.folder / "responses.csv")
-    command = ["import_tournament", "race", "--forecasts", "responses.csv"]
-    importing = subprocess.Popen([*MANAGE, *command], env=site.env, cwd=site.folder, start_new_session=True)
-    site.kill_while_writing(importing)
+    confirm = Browser(site.url).preview_import()
+    with ThreadPoolExecutor() as background:
+        background.submit(confirm)
+        site.kill_while_writing(sightings=8)
+    site.start()
     assert (site.count("tournament_forecast"), site.count("tournament_participant")) == (1, 1)
     assert people.forecast(1, 0) == 200
-    site.run(*command)
-    assert site.count("tournament_forecast WHERE imported") == rows
+    assert confirm() == 302
+    assert site.count("tournament_forecast WHERE imported") == RESPONSES
     assert_promise_kept(site, people)
 
 

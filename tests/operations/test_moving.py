@@ -1,5 +1,6 @@
 """Backups of a running site, upgrades, and moves between databases."""
 
+import json
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -16,8 +17,10 @@ RENEWED = {"django_migrations", "django_session", "sqlite_sequence"}
 def contents(backup):
     with closing(sqlite3.connect(backup)) as file:
         file.execute("UPDATE scoring_board SET version = '', scores_version = ''")
-        file.execute("UPDATE scoring_verdict SET finding = json_extract(finding, '$.verdict')")
-        file.execute("UPDATE tournament_question SET outcomes = json(outcomes)")
+        # PostgreSQL keeps JSON's meaning, but not its spelling.
+        file.create_function("respelt", 1, lambda text: json.dumps(json.loads(text), sort_keys=True))
+        file.execute("UPDATE scoring_verdict SET finding = respelt(finding)")
+        file.execute("UPDATE tournament_question SET outcomes = respelt(outcomes)")
         tables = {name for (name,) in file.execute("SELECT name FROM sqlite_master WHERE type = 'table'")}
         return {table: set(file.execute(f"SELECT * FROM {table}")) for table in tables - RENEWED}
 

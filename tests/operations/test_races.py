@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from tests.operations.seed import PEOPLE, QUESTIONS, write_responses
-from tests.operations.traffic import Browser, all_at_once, assert_promise_kept, stored_forecasts
+from tests.operations.seed import PEOPLE, QUESTIONS, RESPONSES
+from tests.operations.traffic import Browser, all_at_once, assert_promise_kept, chance, stored_forecasts
 from tournament.clock import to_micros
 
 pytestmark = pytest.mark.slow
@@ -75,12 +75,13 @@ def test_submissions_and_resolutions_race_a_rule_change(site, people):
 
 
 def test_submissions_race_an_import(site, people):
-    rows = write_responses(site.folder / "responses.csv")
+    confirm = Browser(site.url).preview_import()
     with people.forecasting():
         people.wait_for(20)
-        site.run("import_tournament", "race", "--forecasts", "responses.csv")
+        assert confirm() == 302
+        people.wait_for(20)
     assert people.statuses() == {200}
-    assert site.count("tournament_forecast WHERE imported") == rows
+    assert site.count("tournament_forecast WHERE imported") == RESPONSES
     assert_promise_kept(site, people)
 
 
@@ -100,4 +101,10 @@ def test_a_first_forecast_sent_many_times_at_once_is_stored_once(site, people):
     attempts = [(person, question) for person in range(10) for question in (0, 0, 0, 1, 1, 2)]
     assert set(all_at_once(lambda pair: people.forecast(*pair), attempts)) == {200}
     assert stored_forecasts(site) == set(attempts)
-    assert site.count("tournament_participant") == 10
+
+    browser, page = Browser(site.url), "/t/race/q/q0/"
+    browser.sign_in("p10")
+    form = {"chance/q0/": f"{100 * chance(10, 0):.1f}", **browser.form_token(page)}
+    assert set(all_at_once(lambda _: browser.post(page, form).status_code, range(6))) == {200}
+    assert stored_forecasts(site) == {*attempts, (10, 0)}
+    assert site.count("tournament_participant") == 11

@@ -13,7 +13,7 @@ import pytest
 import requests
 
 from tests.make import PASSWORD
-from tests.operations.seed import PEOPLE, QUESTIONS
+from tests.operations.seed import PEOPLE, QUESTIONS, responses
 from tests.operations.services import PATIENCE, wait_until
 
 API = "/api/v1/tournaments/race"
@@ -54,6 +54,16 @@ class Browser(requests.Session):
 
     def claim_site(self, path):
         return self.submit(path, {"username": "owner", "password1": PASSWORD})
+
+    def preview_import(self):
+        """Upload a large file as the organiser. Returns a function that confirms its import."""
+        self.sign_in("organiser")
+        preview = self.submit("/admin/t/race/import/", {}, files={"forecasts": responses()}).headers[
+            "Location"
+        ]
+        digest = re.search(r'name="confirm" value="(\w+)', self.get(preview).text)[1]
+        fields = {"confirm": digest, **self.form_token("/admin/t/race/import/")}
+        return lambda: self.post(preview, fields, allow_redirects=False).status_code
 
     def is_signed_in(self):
         return self.get("/accounts/password/change/", allow_redirects=False).status_code == 200

@@ -1,4 +1,5 @@
 import logging
+from collections.abc import Callable
 
 from django.core.cache import cache
 from django.http import HttpRequest, HttpResponse
@@ -9,12 +10,16 @@ from tournament.models import Tournament
 
 logger = logging.getLogger(__name__)
 
+PROBES: dict[str, Callable[[], object]] = {
+    "database": lambda: Tournament.objects.exists(),
+    "cache": lambda: cache.set("healthz", True),
+}
+
 
 @never_cache
 @require_safe
 def healthz(request: HttpRequest) -> HttpResponse:
-    probes = {"database": Tournament.objects.exists, "cache": lambda: cache.set("healthz", True)}
-    for name, probe in probes.items():
+    for name, probe in PROBES.items():
         try:
             probe()
         except Exception:

@@ -51,7 +51,7 @@ class Reception:
         if isinstance(response, StreamingHttpResponse):
             return _streamed(response)
         with closing(response):
-            return [*response]  # type: ignore[misc]
+            return [*response]
 
 
 def _read_whole(environ: WSGIEnvironment, body: IO[bytes]) -> bool:

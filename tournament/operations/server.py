@@ -12,6 +12,7 @@ from importlib import import_module
 
 import ifaddr
 from django.conf import settings
+from django.core.cache import caches
 from django.core.wsgi import get_wsgi_application
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
@@ -66,7 +67,9 @@ def worker() -> Reception:
         signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     reception = Reception(get_wsgi_application())
-    import_module(settings.ROOT_URLCONF)  # Now, rather than during the first request.
+    # Now, rather than during the first request.
+    import_module(settings.ROOT_URLCONF)
+    caches.all()
     return reception
 
 

@@ -24,23 +24,19 @@ def _database() -> dict[str, Any]:
         path = data_path("candor.sqlite3")
         if not path.exists():
             path.touch(mode=0o600)  # SQLite gives its log the same permissions.
-        chosen = {"ENGINE": SQLITE, "NAME": str(path)}
+        chosen: dict[str, Any] = {"ENGINE": SQLITE, "NAME": str(path)}
     elif url.startswith(("postgres://", "postgresql://", "sqlite://")):
         chosen = env.db_url_config(url)
     else:
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
-    options = DATABASE_OPTIONS[chosen["ENGINE"]] | dict(chosen.get("OPTIONS", {}))
+    options = DATABASE_OPTIONS[chosen["ENGINE"]] | chosen.get("OPTIONS", {})
     return {**chosen, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
 
 def _shared_cache() -> dict[str, Any]:
     if not (url := given("CACHE_URL")):
         data_path("cache").mkdir(mode=0o700, exist_ok=True)
-        return {
-            "BACKEND": "tournament.operations.cache.FileCache",
-            "LOCATION": str(data_path("cache")),
-            "SHARDS": 1,
-        }
+        return {"BACKEND": "tournament.operations.cache.file_cache", "LOCATION": str(data_path("cache"))}
     if url == "dummycache://":
         return {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}
     if not url.startswith(("redis://", "rediss://", "unix://")):
