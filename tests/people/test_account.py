@@ -107,6 +107,14 @@ def test_deletion_leaves_no_trace_of_the_person_and_changes_no_score(played, tou
     assert not verify(tournament)
 
 
+def test_pages_that_were_seen_before_a_deletion_forget_the_person_at_once(played, client, client_of, ann):
+    paths = ["/t/spring/q/rain/", "/t/spring/leaderboard/", "/api/v1/tournaments/spring/leaderboard"]
+    assert [path for path in paths if "Ann" in client.get(path).text] == paths
+    client_of(ann).post("/account/delete/", DELETE)
+    assert [path for path in paths if "Ann" in client.get(path).text] == []
+    assert "Bob saw sun" in client.get(paths[0]).text
+
+
 def test_deletion_needs_the_password(client_of, ann):
     assert "not your password" in client_of(ann).post("/account/delete/", DELETE | {"password": "no"}).text
     assert User.objects.exists()

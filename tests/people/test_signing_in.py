@@ -91,10 +91,19 @@ def test_guessing_one_password_is_stopped_from_any_address_and_spares_the_others
         assert signs_in("Ann")
 
 
-@pytest.mark.parametrize(("proxies", "status"), [(0, 429), (1, 302)])
-def test_a_forwarded_address_counts_only_behind_a_trusted_proxy(settings, proxies, status):
-    settings.ALLAUTH_TRUSTED_PROXY_COUNT = proxies
-    settings.ACCOUNT_RATE_LIMITS = {"signup": "1/m/ip"}
-    sign_up(Client(headers={"X-Forwarded-For": "198.51.100.7, 192.0.2.1"}), "Ann")
-    second = sign_up(Client(headers={"X-Forwarded-For": "198.51.100.7, 192.0.2.2"}), "Bob")
-    assert second.status_code == status
+@pytest.mark.parametrize("page", ["signup", "login"])
+@pytest.mark.parametrize(
+    ("proxies", "addresses", "status"),
+    [
+        (0, ["192.0.2.1", "192.0.2.2"], 429),
+        (1, ["192.0.2.1", "192.0.2.2"], 200),
+        (1, ["198.51.100.1, 192.0.2.1", "198.51.100.2, 192.0.2.1"], 429),
+        (1, ["2001:db8::1", "2001:db8::2"], 429),
+        (1, ["::ffff:192.0.2.1", "::ffff:192.0.2.2"], 200),
+    ],
+)
+def test_only_a_trusted_proxy_says_whose_limit_is_used(client, settings, page, proxies, addresses, status):
+    settings.ALLAUTH_TRUSTED_PROXY_COUNT, settings.ADDRESS_LIMITS = proxies, {page: {60: 1}}
+    with time_machine.travel(timezone.now(), tick=False):
+        replies = [client.post(f"/accounts/{page}/", headers={"X-Forwarded-For": each}) for each in addresses]
+    assert [reply.status_code for reply in replies] == [200, status]

@@ -26,12 +26,15 @@ ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True
 # A lecture hall shares one network address, so the tight limits are on each account ("key").
 ACCOUNT_RATE_LIMITS = {
-    "signup": "600/m/ip,3000/h/ip",
-    "login": "1200/m/ip",
-    "login_failed": "300/m/ip,10/10m/key",
+    "login_failed": "10/10m/key",
     "reset_password": "100/m/ip,5/h/key",
     "reset_password_from_key": "100/m/ip",
+    "signup": None,
+    "login": None,
 }
+# {seconds: uses}. Candor counts these itself: allauth takes a lock for each address and refuses whoever
+# waits a second for it, as some do when a whole class arrives at once.
+ADDRESS_LIMITS = {"signup": {60: 600, 3600: 3000}, "login": {60: 600}}
 ALLAUTH_TRUSTED_PROXY_COUNT = TRUSTED_PROXIES
 
 SOCIALACCOUNT_ADAPTER = "tournament.pages.people.adapters.ProviderAdapter"
@@ -57,7 +60,10 @@ elif SOCIALACCOUNT_ONLY:
 
 MAIL_ENABLED = bool(given("EMAIL_URL"))
 # Django's own default would try a mail server on this machine.
-vars().update(env.email_url_config(given("EMAIL_URL", "dummymail://")))
+_mail_server = given("EMAIL_URL", "dummymail://")
+if urlsplit(_mail_server).scheme not in env.EMAIL_SCHEMES:
+    raise ImproperlyConfigured("EMAIL_URL must look like smtp+tls://USER:PASSWORD@mail.example.org:587.")
+vars().update(env.email_url_config(_mail_server))
 EMAIL_TIMEOUT = 15
 DEFAULT_FROM_EMAIL = given(
     "CANDOR_MAIL_FROM", f"Candor <candor@{urlsplit(PUBLIC_URL).hostname or 'localhost'}>"

@@ -5,16 +5,18 @@ from allauth.socialaccount import views as provider
 from django.urls import path, re_path
 
 from tournament.pages.people import account, calendar, forms, invitations, owner, signin
-from tournament.pages.people.signin import needs_passwords
+from tournament.pages.people.signin import limited, needs_passwords
 
+sign_in = limited("login", allauth.LoginView.as_view(form_class=forms.SignInForm))
+sign_up = limited("signup", signin.SignUpView.as_view())
 new_password = allauth.PasswordResetFromKeyView.as_view(form_class=forms.NewPasswordForm)
 change_password = signin.ChangePasswordView.as_view()
 
 urlpatterns = [
-    path("accounts/login/", allauth.LoginView.as_view(form_class=forms.SignInForm), name="account_login"),
+    path("accounts/login/", sign_in, name="account_login"),
     path("accounts/logout/", allauth.logout, name="account_logout"),
     path("accounts/inactive/", allauth.account_inactive, name="account_inactive"),
-    path("accounts/signup/", needs_passwords(signin.SignUpView.as_view()), name="account_signup"),
+    path("accounts/signup/", needs_passwords(sign_up), name="account_signup"),
     path("accounts/password/change/", needs_passwords(change_password), name="account_change_password"),
     path(
         "accounts/password/reset/", needs_passwords(signin.ResetView.as_view()), name="account_reset_password"
