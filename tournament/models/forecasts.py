@@ -13,8 +13,8 @@ from tournament.models.participants import Participant
 from tournament.models.questions import Question
 
 RATIONALE_LENGTH = 5000
-# Five values a row stays under the 999 variables that every SQLite allows.
-ROWS_PER_INSERT = 199
+# Four values a row stays under the 999 variables that every SQLite allows.
+ROWS_PER_INSERT = 249
 
 
 class ForecastManager(models.Manager["Forecast"]):
@@ -33,19 +33,23 @@ class ForecastManager(models.Manager["Forecast"]):
         forecasts = Forecasts(np.array(cells[0::3], np.int64), np.array(cells[1::3], np.int64), reports)
         return forecasts[~np.isin(forecasts.participants, [*excluding])] if excluding else forecasts
 
-    def append_imported(self, question: Question, forecasts: Forecasts) -> None:
-        """Append rows to a locked question, and bring its counts up to date."""
-        reports = map(np.ndarray.tobytes, forecasts.reports.astype("<f8"))
+    def append_imported(
+        self, question: Question, forecasts: Forecasts, marks: Iterable[bool] | None = None
+    ) -> None:
+        """Append rows to a locked question, and bring its counts up to date.
+
+        All are marked as imported, unless an archive's `marks` say which were.
+        """
+        packed = np.ascontiguousarray(forecasts.reports, "<f8").view(f"V{8 * len(question.outcomes)}")
         people, times = forecasts.participants.tolist(), forecasts.times.tolist()
-        rows = zip(repeat(question.pk), people, times, reports, repeat(True))
+        rows = zip(
+            people, times, packed.ravel().tolist(), repeat(True) if marks is None else marks, strict=False
+        )
+        insert = "INSERT INTO tournament_forecast (question_id, participant_id, at, probabilities, imported)"
         with connection.cursor() as cursor:
             while batch := list(islice(rows, ROWS_PER_INSERT)):
-                cursor.execute(
-                    "INSERT INTO tournament_forecast"
-                    " (question_id, participant_id, at, probabilities, imported) VALUES "
-                    + ",".join(["(%s,%s,%s,%s,%s)"] * len(batch)),
-                    list(chain.from_iterable(batch)),
-                )
+                values = ",".join([f"({question.pk:d},%s,%s,%s,%s)"] * len(batch))
+                cursor.execute(f"{insert} VALUES {values}", list(chain.from_iterable(batch)))
         question.forecast_count += len(people)
         question.forecaster_count = self.filter(question=question).values("participant").distinct().count()
         question.save(update_fields=["forecast_count", "forecaster_count"])
