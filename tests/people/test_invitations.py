@@ -72,6 +72,17 @@ def test_signing_up_with_an_invited_address_claims_nothing(invited, client):
     assert client.get("/t/spring/calendar.ics").status_code == 404
 
 
+def test_a_real_name_given_on_joining_is_kept_but_proves_nothing(tournament, upload, client_of, ann, bob):
+    Tournament.objects.update(join_token="abc")
+    for user, real_name in [(ann, "Annie"), (bob, "Ann Lee")]:
+        client_of(user).post("/join/abc/", {"public_name": user.username, "real_name": real_name})
+    assert "1 new" in upload("name\nAnn Lee\n").text
+    client_of(ann).post(link(Participant.objects.get(user=None)), {"public_name": "Ann"})
+    assert "0 new, 1 updated" in upload("name,id\nAnn Lee,007\n").text
+    details = Participant.objects.order_by("name").values_list("name", "real_name", "student_id")
+    assert list(details) == [("Ann", "Ann Lee", "007"), ("Bob", "Ann Lee", "")]
+
+
 def test_a_renewed_link_replaces_the_old(invited, organiser, client_of, client):
     client_of(organiser).post(f"{ADMIN}{invited.pk}/renew/")
     assert [client.get(link(entry)).status_code for entry in (invited, Participant.objects.get())] == [

@@ -55,9 +55,13 @@ def through_provider(configure, issuer):
 
 def test_a_newcomer_chooses_a_name_returns_to_their_page_and_is_known_next_time(client, through_provider):
     claims = {"email": "ann.lee@acme.example", "name": "Ann Lee", "preferred_username": "ann.lee"}
-    form = through_provider(client, "17", "?next=/t/spring/", **claims).url
+    session = client.session
+    session["typed"] = "70"
+    session.save()
+    form = through_provider(client, "17", "?next=/t/spring/%3Fdraft", **claims).url
     assert "required" in client.post(form, {"public_name": ""}).text
-    assert client.post(form, {"public_name": "Owl", "email": claims["email"]}).url == "/t/spring/"
+    assert client.post(form, {"public_name": "Owl", "email": claims["email"]}).url == "/t/spring/?draft"
+    assert client.session["typed"] == "70"
     through_provider(again := Client(), "17", **claims)
     user = get_user(again)
     assert (user, user.display_name, user.email) == (User.objects.get(), "Owl", "ann.lee@acme.example")

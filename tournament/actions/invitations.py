@@ -16,12 +16,20 @@ from scoring import resolution
 from tournament.actions.mail import Delivery, Letter, compose, deliver
 from tournament.actions.participants import join, save_participant
 from tournament.models import Participant, Tournament, User
-from tournament.text import fold
+from tournament.text import fold, tidy
 
 # Short enough for a proxy to wait for. The organiser presses again for the rest.
 MAILING_SECONDS = 30
 # Surest first.
 IDENTIFIERS = ["student_id", "email", "real_name"]
+# The import key of an entry whose holder typed its real name, which may therefore be anyone's.
+SELF_NAMED = "self-named"
+
+
+def vouched(entry: Participant, identifier: str) -> str:
+    """The identifier in comparable form, if it came from an organiser."""
+    is_own_word = identifier == "real_name" and entry.import_key == SELF_NAMED
+    return "" if is_own_word else fold(getattr(entry, identifier))
 
 
 def new_token() -> str:
@@ -36,9 +44,12 @@ def set_join_link(tournament: Tournament, wanted: bool) -> None:
 
 
 @transaction.atomic
-def join_by_link(tournament: Tournament, user: User, public_name: str) -> None:
+def join_by_link(tournament: Tournament, user: User, public_name: str, real_name: str = "") -> None:
     resolution.touch(tournament.board_id)
-    _enter(join(tournament, user), user, public_name)
+    entry = join(tournament, user)
+    if real_name and not (entry.real_name or entry.import_key):
+        entry.real_name, entry.import_key = tidy(real_name), SELF_NAMED
+    _enter(entry, user, public_name)
 
 
 def claimable(tournament: Tournament) -> QuerySet[Participant]:
@@ -98,13 +109,12 @@ def claim_entry(tournament: Tournament, token: str, user: User, public_name: str
     if own := entries.filter(user=user).first():
         entry = _merge(own, entry)
     entry.user, entry.claim_token, entry.is_bot = user, "", entry.is_bot or user.is_bot
-    entry.save(update_fields=["user", "claim_token", "import_key"])
     _enter(entry, user, public_name)
 
 
 def check_merge(own: Participant, invited: Participant) -> None:
     """Two entries can become one only if that changes no score and loses nobody from the roster."""
-    pairs = [(fold(getattr(own, name)), fold(getattr(invited, name))) for name in IDENTIFIERS]
+    pairs = [(vouched(own, name), vouched(invited, name)) for name in IDENTIFIERS]
     if next((one != other for one, other in pairs if one and other), False):
         raise ValidationError(
             _("You are in this tournament already, and this link is for someone else on its roster.")
@@ -122,6 +132,8 @@ def check_merge(own: Participant, invited: Participant) -> None:
 
 def _merge(own: Participant, invited: Participant) -> Participant:
     check_merge(own, invited)
+    if own.import_key == SELF_NAMED and invited.real_name:
+        own.import_key = ""
     kept, dropped = (invited, own) if invited.forecasts.exists() else (own, invited)
     for name in [*IDENTIFIERS, "group", "import_key"]:
         setattr(kept, name, getattr(invited, name) or getattr(own, name))
@@ -132,6 +144,7 @@ def _merge(own: Participant, invited: Participant) -> Participant:
 
 
 def _enter(entry: Participant, user: User, public_name: str) -> None:
+    entry.save(update_fields=["user", "claim_token", "import_key"])
     try:
         save_participant(entry.named(public_name))
     except ValidationError as refusal:

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from scoring import resolution
-from tournament.actions.invitations import new_token
+from tournament.actions.invitations import new_token, vouched
 from tournament.models import Participant, Tournament
 from tournament.text import fold
 
@@ -85,8 +85,8 @@ def _match(members: Sequence[Member], entries: Iterable[Participant]) -> list[Pa
     known = defaultdict(list)
     for entry in entries:
         for name in IDENTIFIERS:
-            if value := getattr(entry, name):
-                known[name, fold(value)].append(entry)
+            if value := vouched(entry, name):
+                known[name, value].append(entry)
     matches: dict[int, Participant] = {}
     taken: set[int] = set()
     doubtful = []

@@ -76,6 +76,16 @@ class NameForm(Form):
         return clean_public_name(self.cleaned_data["public_name"])
 
 
+class JoinForm(NameForm):
+    real_name = forms.CharField(
+        label=_("Real name (optional)"),
+        required=False,
+        max_length=200,
+        help_text=_("Only the organisers see it. Give it if they need to know who you are, as for a grade."),
+        widget=forms.TextInput({"autocomplete": "name"}),
+    )
+
+
 class ProviderSignUpForm(NameForm, AllauthProviderSignupForm):  # type: ignore[misc]
     wording = {"email": (OPTIONAL_EMAIL[0], _("Never shown. For reminders."))}
     field_order = ["public_name", "email"]

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from tournament.actions.invitations import check_merge, claim_entry, join_by_link
 from tournament.models import Participant, Tournament, User
-from tournament.pages.people.forms import NameForm
+from tournament.pages.people.forms import JoinForm, NameForm
 
 
 @never_cache
@@ -57,7 +57,8 @@ def _invitation(
     if not isinstance(user := request.user, User):
         return render(request, "people/invitation.html", context)
     initial = {"public_name": own.name if own else user.display_name}
-    form = NameForm(request.POST if request.method == "POST" else None, initial=initial)
+    form_class = NameForm if invited else JoinForm
+    form = form_class(request.POST if request.method == "POST" else None, initial=initial)
     if form.attempt(partial(accept, user)):
         messages.success(request, _("You are in, as %(public_name)s.") % form.cleaned_data)
         return redirect(tournament)
