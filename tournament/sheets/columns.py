@@ -4,9 +4,9 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from tournament.sheets.cells import squash
 from tournament.sheets.report import ColumnUse, Problem, Reading, Report, shorten, some
 from tournament.sheets.table import Column, Table
+from tournament.sheets.table.cells import squash
 from tournament.text import fold
 
 IGNORE = "ignore"

@@ -12,14 +12,15 @@ from tournament.actions.imports import Overtaken, Plan, Progress, carry_out
 from tournament.models import State, Tournament, User, Visibility
 from tournament.sheets import restoring
 from tournament.sheets.columns import FORECAST_HEADERS, QUESTION_HEADERS, check_mapping, plain
-from tournament.sheets.entries import add_responses
-from tournament.sheets.forecasts import Responses, read_forecasts
-from tournament.sheets.headers import Finder
-from tournament.sheets.layout import lay_out, propose_questions
+from tournament.sheets.forecasts.entries import add_responses
+from tournament.sheets.forecasts.layout import lay_out
+from tournament.sheets.forecasts.proposing import propose_questions
+from tournament.sheets.forecasts.responses import Responses, read_forecasts
 from tournament.sheets.limits import Limits, UnreadableFile
-from tournament.sheets.merging import Draft, add_questions, merge
 from tournament.sheets.options import Options
-from tournament.sheets.questions import read_questions
+from tournament.sheets.questions.finder import Finder
+from tournament.sheets.questions.merging import Draft, add_questions, merge
+from tournament.sheets.questions.rows import read_questions
 from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, some
 from tournament.sheets.table import read_table
 

@@ -9,9 +9,9 @@ from django.urls import reverse
 
 from tournament.actions.roster import DETAILS, Member
 from tournament.models import Participant
-from tournament.sheets.cells import is_blank
 from tournament.sheets.limits import UnreadableFile
 from tournament.sheets.table import read_table
+from tournament.sheets.table.cells import is_blank
 from tournament.text import fold, tidy
 
 MOST_PEOPLE = 20_000

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from scoring.timeline import NO_TIME
 from tournament.clock import EPOCH, to_micros
-from tournament.sheets.cells import is_blank
 from tournament.sheets.report import Doubt, Report, cite
 from tournament.sheets.table import Column, Table
+from tournament.sheets.table.cells import is_blank
 from tournament.text import fold
 
 Times = NDArray[np.int64]  # Microseconds since 1970, NO_TIME or UNREADABLE.

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from tournament.sheets.cells import find_label, is_blank
-from tournament.sheets.grid import BAD, BLANK, WITHDRAWN, Grid, Values
-from tournament.sheets.headers import Finder, Target
+from tournament.sheets.forecasts.grid import BAD, BLANK, WITHDRAWN, Grid, Values
+from tournament.sheets.questions.finder import Finder, Target
 from tournament.sheets.report import Report, locate, some
 from tournament.sheets.table import Column, Indices, Table
+from tournament.sheets.table.cells import find_label, is_blank
 
 
 def find_questions(table: Table, column: Column, finder: Finder, report: Report) -> Indices:

@@ -9,7 +9,7 @@ from django.core.exceptions import ValidationError
 
 from scoring.timeline import Floats
 from tournament.probabilities import both_sides, check_forecast
-from tournament.sheets.grid import BAD, BLANK, WITHDRAWN, Grid, Values
+from tournament.sheets.forecasts.grid import BAD, BLANK, WITHDRAWN, Grid, Values
 from tournament.sheets.report import Problem, Report, counted, locate
 from tournament.sheets.table import Indices, Table, distinct_rows
 

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tournament.sheets.cells import find_label
-from tournament.sheets.grid import BLANK, Grid, Values
-from tournament.sheets.headers import Finder, Target, split_outcome
+from tournament.sheets.forecasts.grid import BLANK, Grid, Values
+from tournament.sheets.questions.finder import Finder, Target, split_outcome
 from tournament.sheets.report import Report, shorten, some
 from tournament.sheets.table import Column, Table
+from tournament.sheets.table.cells import find_label
 
 ROLE = "key:"  # Sets a question apart from a field of the same name.
 

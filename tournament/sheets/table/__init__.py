@@ -78,7 +78,7 @@ def read_table(
     data: bytes, name: str, *, recognises: Callable[[str], object] = lambda _: False, limits: Limits = UPLOAD
 ) -> Table:
     """`recognises` is true of an expected header; it finds the header row, and the sheet in a workbook."""
-    from tournament.sheets import delimited, xlsx
+    from tournament.sheets.table import delimited, xlsx
 
     limits.check_size(name, len(data))
     is_workbook = data.startswith(b"PK\x03\x04")

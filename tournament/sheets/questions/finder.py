@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from tournament.sheets.cells import squash
+from tournament.sheets.table.cells import squash
 from tournament.text import fold, tidy
 
 LONGEST_TEXT = 500

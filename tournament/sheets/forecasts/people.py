@@ -6,8 +6,8 @@ from dataclasses import dataclass, fields
 
 import numpy as np
 
-from tournament.sheets.cells import is_blank
 from tournament.sheets.table import Column, Indices, distinct_rows
+from tournament.sheets.table.cells import is_blank
 from tournament.text import fold
 
 ADDRESS = re.compile(r"(?<![^\s<>(),;:])[^\s<>(),;:@]+@[^\s<>(),;:@]+\.[^\s<>(),;:@]+")

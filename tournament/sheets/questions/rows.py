@@ -9,7 +9,6 @@ from typing import Any
 from scoring.timeline import NO_TIME
 from tournament.clock import from_micros
 from tournament.sheets import times
-from tournament.sheets.cells import ERROR, is_blank, read_number, squash, whole
 from tournament.sheets.columns import (
     QUESTION_FIELDS,
     assign_fields,
@@ -18,10 +17,11 @@ from tournament.sheets.columns import (
     describe,
     meanings_of,
 )
-from tournament.sheets.headers import Finder, Target, wording
 from tournament.sheets.options import Options
+from tournament.sheets.questions.finder import Finder, Target, wording
 from tournament.sheets.report import Problem, Report, counted, shorten, some
 from tournament.sheets.table import Column, Table
+from tournament.sheets.table.cells import ERROR, is_blank, read_number, squash, whole
 from tournament.text import fold, tidy
 
 DATES = ("opens", "closes", "known_at")

@@ -5,10 +5,10 @@ from decimal import Decimal
 
 import numpy as np
 
-from tournament.sheets.cells import Chance, is_blank, read_chance
-from tournament.sheets.headers import Target
+from tournament.sheets.questions.finder import Target
 from tournament.sheets.report import Report
 from tournament.sheets.table import Column, Indices, Table
+from tournament.sheets.table.cells import Chance, is_blank, read_chance
 from tournament.text import fold
 
 BLANK, WITHDRAWN, BAD = range(3)

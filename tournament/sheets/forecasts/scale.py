@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from tournament.sheets.grid import Grid, Values
+from tournament.sheets.forecasts.grid import Grid, Values
 from tournament.sheets.report import Doubt, Report, cite
 from tournament.sheets.table import Indices, Table
 

@@ -12,11 +12,11 @@ from tournament.actions.questions import EDITABLE, check_edit, clean_question
 from tournament.actions.resolutions import Decision, check_decision
 from tournament.clock import to_micros
 from tournament.models import Question, State, Timing
-from tournament.sheets.cells import find_label, is_blank, squash
-from tournament.sheets.headers import Target
 from tournament.sheets.options import Options
-from tournament.sheets.questions import DATES, QuestionRow
+from tournament.sheets.questions.finder import Target
+from tournament.sheets.questions.rows import DATES, QuestionRow
 from tournament.sheets.report import Doubt, Report, some
+from tournament.sheets.table.cells import find_label, is_blank, squash
 
 FIELDS = {"question": "text"} | {
     name: name for name in ("description", "outcomes", "timing", "opens", "closes", "weight")

@@ -7,11 +7,11 @@ import numpy as np
 from scoring.timeline import Forecasts
 from tournament.actions.imports import DETAILS, Plan, name_apart
 from tournament.models import Forecast, Participant
-from tournament.sheets.forecasts import Responses
-from tournament.sheets.merging import Draft
-from tournament.sheets.people import Person, match_entries
-from tournament.sheets.repeats import unseen
+from tournament.sheets.forecasts.people import Person, match_entries
+from tournament.sheets.forecasts.responses import Responses
+from tournament.sheets.questions.merging import Draft
 from tournament.sheets.report import Report, counted, shorten, some
+from tournament.sheets.table import distinct_rows
 from tournament.text import fold
 
 LENGTHS = {name: getattr(Participant, name).field.max_length for name in DETAILS}
@@ -25,12 +25,34 @@ def add_responses(plan: Plan, drafts: dict[str, Draft], responses: Responses, re
         question = drafts[key].question
         rows = replace(forecasts, participants=ids[places[forecasts.participants]])
         if question.forecast_count:
-            rows = unseen(rows, Forecast.objects.arrays(question))
+            rows = _unseen(rows, Forecast.objects.arrays(question))
         if len(rows.times):
             people = by_id[np.searchsorted(ids, rows.participants, sorter=by_id)]
             plan.forecasts.append((question, replace(rows, participants=people)))
     if not report.doubts:
         _describe(plan, {key: (drafts[key], rows) for key, rows in responses.forecasts.items()}, report)
+
+
+def _unseen(batch: Forecasts, stored: Forecasts) -> Forecasts:
+    """The part of `batch` that adds to `stored`; both number people alike, and have later rows later.
+
+    Of a person's rows at one time only the last counts. So where some are stored, the file's last is added
+    if it differs from the last stored, as when a cell was corrected, and the rest are not.
+    """
+    if not len(stored.times):
+        return batch
+    people = np.concatenate([stored.participants, batch.participants])
+    times = np.unique(np.concatenate([stored.times, batch.times]), return_inverse=True)[1]
+    firsts, moments = distinct_rows([np.unique(people, return_inverse=True)[1], times], len(people))
+    last_stored, last_read = np.full((2, len(firsts)), -1)
+    np.maximum.at(last_stored, moments[: len(stored.times)], np.arange(len(stored.times)))
+    moments = moments[len(stored.times) :]
+    np.maximum.at(last_read, moments, np.arange(len(batch.times)))
+    before = stored.reports[last_stored[moments]]
+    # The same sheet saved as xlsx and as CSV can differ in the sixteenth digit.
+    same = np.isclose(before, batch.reports, rtol=0, atol=1e-14, equal_nan=True).all(axis=1)
+    is_last = last_read[moments] == np.arange(len(batch.times))
+    return batch[(last_stored[moments] < 0) | (is_last & ~same)]
 
 
 def _add_people(plan: Plan, responses: Responses, report: Report) -> np.ndarray:

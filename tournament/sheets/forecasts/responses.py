@@ -8,18 +8,18 @@ from numpy.typing import NDArray
 
 from scoring.timeline import NO_TIME, Forecasts
 from tournament.clock import to_micros
-from tournament.sheets import long, wide
-from tournament.sheets.cells import is_blank
-from tournament.sheets.checking import Checker
-from tournament.sheets.grid import Grid, Values
-from tournament.sheets.headers import Finder, Target
-from tournament.sheets.layout import Layout
+from tournament.sheets.forecasts import long, wide
+from tournament.sheets.forecasts.checking import Checker
+from tournament.sheets.forecasts.grid import Grid, Values
+from tournament.sheets.forecasts.layout import Layout
+from tournament.sheets.forecasts.people import IDENTIFYING, Person, read_people
+from tournament.sheets.forecasts.scale import decide_scale
 from tournament.sheets.limits import Limits
 from tournament.sheets.options import Options
-from tournament.sheets.people import IDENTIFYING, Person, read_people
+from tournament.sheets.questions.finder import Finder, Target
 from tournament.sheets.report import Report, counted, some
-from tournament.sheets.scale import decide_scale
 from tournament.sheets.table import Column, Indices, Table, distinct_rows
+from tournament.sheets.table.cells import is_blank
 from tournament.sheets.times import ADVICE, UNREADABLE, Times, read_times
 from tournament.text import fold
 
