@@ -19,6 +19,8 @@ SEED = 0
 # A 90% interval leaves this many resamples out at each end.
 TAIL = RESAMPLES // 20
 BATCH = 100
+# Means take twice the room of ranks, so fewer resamples of them are held.
+AT_ONCE = 20
 
 
 class Luck(NamedTuple):
@@ -50,12 +52,18 @@ def resample_ranks(scores: Sequence[QuestionScores], standings: Standings, rules
     """Each interval is widened, if need be, to hold the person's real rank."""
     ranked = standings.entries[standings.entries["rank"] != UNRANKED]
     people = ranked["participant"].copy()
+    losses, counted = _loss_matrix(scores, people, rules)
+    weights = np.array([question.weight for question in scores])
     firsts = np.zeros(len(people))
     # Only each person's best and worst ranks are kept, at the two ends, with the next batch between them.
     kept = np.empty((len(people), 2 * (TAIL + 1) + BATCH), np.int32)
     kept[:] = ranked["rank"][:, None]
-    for means in _resampled_means(scores, people, rules):
-        ranks = np.array([competition_ranks(row).astype(np.int32) for row in means])
+    for batch in draws(len(scores)):
+        ranks = np.empty((BATCH, len(people)), np.int32)
+        for start in range(0, BATCH, AT_ONCE):
+            means = _means(batch[start : start + AT_ONCE] * weights, losses, counted, rules)
+            for row, resample in enumerate(means, start):
+                ranks[row] = competition_ranks(resample)
         firsts += (ranks == 1).sum(axis=0)
         kept[:, TAIL + 1 : -TAIL - 1] = ranks.T
         kept.sort(axis=1)
@@ -70,17 +78,12 @@ def draws(questions: int) -> Iterator[Ints]:
         yield np.array([np.bincount(row, minlength=questions) for row in drawn])
 
 
-def _resampled_means(scores: Sequence[QuestionScores], people: Ints, rules: Rules) -> Iterator[Floats]:
-    losses, counted = _loss_matrix(scores, people, rules)
-    weights = np.array([question.weight for question in scores])
-    for counts in draws(len(scores)):
-        drawn = counts * weights
-        totals = drawn @ losses
-        whole = drawn.sum(axis=1, keepdims=True)
-        # Someone who answered none of the questions drawn has an infinite mean, and comes last.
-        yield means_and_eligibility(
-            totals, totals, whole if counted is None else drawn @ counted, whole, rules
-        )[0]
+def _means(drawn: Floats, losses: Floats, counted: Floats | None, rules: Rules) -> Floats:
+    """Everyone's mean for each row of `drawn` weights: infinite, so last, if none of them counts."""
+    totals, whole = drawn @ losses, drawn.sum(axis=1, keepdims=True)
+    return means_and_eligibility(totals, totals, whole if counted is None else drawn @ counted, whole, rules)[
+        0
+    ]
 
 
 def _loss_matrix(
