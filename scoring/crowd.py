@@ -1,6 +1,9 @@
 """The crowd on one question: the mean of the standing forecasts, as they are scored."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import groupby
+from math import isnan
+from operator import itemgetter
 
 import numpy as np
 
@@ -12,7 +15,7 @@ MOST_MOMENTS = 200
 
 @dataclass(frozen=True)
 class Crowd:
-    """From each of `times` until the next, `counts` forecasts stood and their mean was `means`.
+    """From each of `times` until the next, `counts` forecasts stood and their mean was `means` (NaN for none).
 
     The last moment holds to the present, or the cutoff. Forecasts with no times give just that one.
     """
@@ -29,10 +32,6 @@ class Crowd:
     def forecasters(self) -> int:
         return int(self.counts[-1])
 
-    def at_least(self, smallest: int) -> "Crowd":
-        """The same, with NaN for the mean of fewer than `smallest` forecasts."""
-        return Crowd(self.times, np.where(self.counts[:, None] >= smallest, self.means, np.nan), self.counts)
-
 
 def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int = NO_TIME) -> Crowd:
     """At most MOST_MOMENTS of it, from the first of `forecasts` (or the opening, if later) to the last."""
@@ -45,4 +44,34 @@ def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int = NO_TI
     segments = spells.edges.searchsorted(moments, side="right") - 1
     # Rounded, or a running sum could turn a unanimous 0% into a speck above it.
     means = spells.crowd(loss.prepare(spells.reports)[0])[segments].round(12)
-    return Crowd(start + moments, means, spells.total()[segments].astype(np.int64))
+    counts = spells.total()[segments].astype(np.int64)
+    return Crowd(start + moments, np.where(counts[:, None] > 0, means, np.nan), counts)
+
+
+def in_steps(forecasts: Forecasts, people: int) -> Forecasts:
+    """The rows that a live crowd may show, each moved on to the time of the step that lets it in.
+
+    A mean that moved with every forecast would tell a watcher each new number. So a step waits until this
+    many `people` stand differently than at the step before, and this many have a forecast standing.
+    While fewer than that have one, there are no rows.
+    """
+    order = np.argsort(forecasts.times, kind="stable")
+    times = forecasts.times[order]
+    reports = [None if isnan(report[0]) else report for report in forecasts.reports[order].tolist()]
+    rows = zip(times.tolist(), forecasts.participants[order].tolist(), reports, strict=True)
+    shown: dict[int, list[float] | None] = {}
+    changed: dict[int, list[float] | None] = {}
+    standing, steps = 0, []
+    for time, together in groupby(rows, itemgetter(0)):
+        for _, person, report in together:
+            standing += (report is not None) - (changed.pop(person, shown.get(person)) is not None)
+            if report != shown.get(person):
+                changed[person] = report
+        if min(len(changed), standing) >= people:
+            shown |= changed
+            changed.clear()
+            steps.append(time)
+    moments = np.array(steps if standing >= people else [], np.int64)
+    step = moments.searchsorted(times)
+    let_in = forecasts[order[step < len(moments)]]
+    return replace(let_in, times=moments[step[step < len(moments)]])

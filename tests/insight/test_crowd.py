@@ -42,20 +42,39 @@ def test_by_default_nobody_sees_anything_before_the_close(client_of, six, rain, 
     assert [client.get(RAIN + image).status_code for image in ("crowd.svg", "spread.svg")] == [404, 404]
 
 
-def test_a_live_crowd_is_a_mean_and_nothing_more(client, six):
+def test_a_live_crowd_is_a_mean_and_nothing_more(client, six, rain):
     Tournament.objects.update(crowd_display="always")
     page = words(client.get(RAIN))
-    assert "Yes 40% The mean of the 6 forecasts" in page and "Person" not in page
+    assert "Yes 30% The mean of 5 forecasts" in page and "Person" not in page
+    give(rain, six[:4], [0.5] * 4, hours(6, 7, 8, 9))
     assert [client.get(RAIN + image).status_code for image in ("crowd.svg", "spread.svg")] == [200, 404]
 
 
 def test_moments_with_under_five_forecasts_are_hidden_until_the_close(six, rain):
     Tournament.objects.update(crowd_display="always")
-    assert crowd().means[:, 1] == pytest.approx([np.nan] * 4 + [0.3, 0.4], nan_ok=True)
+    assert crowd().means[:, 1] == pytest.approx([0.3])
     close_early(rain, None)
     assert crowd().means[:, 1] == pytest.approx([0.1, 0.15, 0.2, 0.25, 0.3, 0.4])
     reopen(rain, None, None)
-    assert np.isnan(crowd().means[:4]).all()
+    assert crowd().means[:, 1] == pytest.approx([0.3])
+
+
+def test_a_live_crowd_moves_only_when_five_people_stand_differently(six, rain):
+    Tournament.objects.update(crowd_display="always")
+    give(rain, six[:1] * 5, [0.2, 0.3, 0.4, 0.5, 0.6], hours(*range(6, 11)))  # One person, five times.
+    give(rain, six[1:2] * 2, [0.8, 0.2], hours(11, 12))  # There and back.
+    give(rain, six[2:4], [None, 0.5], hours(13, 14))
+    assert (crowd().times.tolist(), crowd().probabilities[1]) == (hours(4), pytest.approx(0.3))
+    give(rain, six[4:5], [0.8], hours(15))
+    assert crowd().times.tolist() == hours(4, 15)
+    assert crowd().means[:, 1] == pytest.approx([0.3, (0.6 + 0.2 + 0.5 + 0.8 + 0.9) / 5])
+
+
+def test_no_step_of_a_live_crowd_has_under_five_forecasts(six, rain):
+    Tournament.objects.update(crowd_display="always")
+    give(rain, six[:5], [None] * 5, hours(*range(6, 11)))
+    give(rain, six[:4], [0.6] * 4, hours(*range(11, 15)))
+    assert crowd().counts.tolist() == [5, 5]
 
 
 def test_the_withdrawn_and_the_disqualified_do_not_make_up_the_five(client, six, rain):
@@ -71,6 +90,7 @@ def test_after_answering_means_having_a_forecast_standing(client, client_of, six
     Tournament.objects.update(crowd_display="after_answer")
     assert crowd(user=ann) is None
     make.forecast(ann, rain, 0.4)
+    give(rain, six[:3], [0.5] * 3, hours(6, 7, 8))
     assert client_of(ann).get(RAIN + "crowd.svg").status_code == 200
     assert client.get(RAIN + "crowd.svg").status_code == 404
     make.forecast(ann, rain, None)

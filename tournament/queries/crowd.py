@@ -1,6 +1,6 @@
 """The crowd's forecast on a question, as far as a viewer may see it."""
 
-from scoring.crowd import Crowd, crowd_over_time
+from scoring.crowd import Crowd, crowd_over_time, in_steps
 from scoring.timeline import NO_TIME
 from tournament.clock import to_micros
 from tournament.models import Forecast, Question, Tournament
@@ -15,11 +15,10 @@ def visible_crowd(viewer: Viewer, question: Question) -> Crowd | None:
     """
     if not may_see_crowd(viewer, question):
         return None
-    key = ("crowd", *forecasts_key(viewer.tournament, question))
-    crowd = once(key, lambda: _crowd(viewer.tournament, question))
-    if forecasts_revealed(question):
-        return crowd.at_least(1)
-    return crowd.at_least(SMALLEST_LIVE_CROWD) if crowd.forecasters >= SMALLEST_LIVE_CROWD else None
+    live = not forecasts_revealed(question)
+    key = ("crowd", live, *forecasts_key(viewer.tournament, question))
+    crowd = once(key, lambda: _crowd(viewer.tournament, question, live))
+    return None if live and not crowd.forecasters else crowd
 
 
 def may_see_crowd(viewer: Viewer, question: Question) -> bool:
@@ -36,9 +35,11 @@ def forecasts_key(tournament: Tournament, question: Question) -> tuple[object, .
     return tournament.board.version, question.pk, question.forecast_count, question.opens, question.cutoff
 
 
-def _crowd(tournament: Tournament, question: Question) -> Crowd:
+def _crowd(tournament: Tournament, question: Question, live: bool) -> Crowd:
     forecasts = Forecast.objects.arrays(question, tournament.disqualified_ids())
     if question.cutoff:
         forecasts = forecasts[forecasts.times < to_micros(question.cutoff)]
+    if live:
+        forecasts = in_steps(forecasts, SMALLEST_LIVE_CROWD)
     opens = to_micros(question.opens) if question.opens else NO_TIME
     return crowd_over_time(forecasts, tournament.board.loss.function, opens)
