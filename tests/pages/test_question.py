@@ -164,7 +164,7 @@ def test_an_annulled_question_does_not_read_no(rain, client):
 
 def test_a_visitor_is_sent_to_sign_in_and_back(rain, client):
     assert "Sign up to forecast" in text_of(client.get(RAIN))
-    assert client.post(RAIN, {"chance/rain/": "70"}).url == f"/accounts/login/?next={RAIN}"
+    assert client.post(RAIN).url == f"/accounts/login/?next={RAIN}"
 
 
 def test_the_uninvited_and_the_disqualified_are_told_why(rain, ann, bob, client_of):

@@ -1,7 +1,9 @@
 """All the open questions on one page."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from tournament.models import Question, State
+from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ForecastForm, Texts, is_blank, save, signature, typed_texts
 from tournament.pages.progress import standing_forecasts
 from tournament.visibility import Viewer, viewer_of
@@ -17,14 +20,14 @@ QUESTIONS_PER_PAGE = 100
 
 
 def answer_page(request: HttpRequest, slug: str) -> HttpResponse:
+    if not request.user.is_authenticated:
+        return sign_in_first(request)
     viewer = viewer_of(request.user, slug)
-    if not viewer.user:
-        return redirect_to_login(request.get_full_path())
     if not viewer.may_forecast:
         raise PermissionDenied
     if request.method != "POST":
-        return _render(request, viewer, {}, {})
-    typed = _changed(request)
+        return _render(request, viewer, _changed(draft_of(request)), {})
+    typed = _changed(request.POST)
     if request.POST.get("action") in ("preview", "scale"):
         return _render(request, viewer, typed, {})
     saved = save(viewer, typed)
@@ -39,12 +42,12 @@ def answer_page(request: HttpRequest, slug: str) -> HttpResponse:
     return redirect(request.get_full_path())
 
 
-def _changed(request: HttpRequest) -> dict[str, Texts]:
+def _changed(fields: Mapping[str, Any]) -> dict[str, Texts]:
     """Boxes left as they were are not sent again: they could undo an update made since, elsewhere."""
     return {
         key: texts
-        for key, texts in typed_texts(request.POST).items()
-        if not is_blank(texts) and signature(texts) != request.POST.get(f"was/{key}")
+        for key, texts in typed_texts(fields).items()
+        if not is_blank(texts) and signature(texts) != fields.get(f"was/{key}")
     }
 
 

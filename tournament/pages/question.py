@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
@@ -12,9 +11,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from tournament.clock import to_micros
-from tournament.models import Forecast, Question, State
+from tournament.models import Forecast, Question, State, Visibility
 from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
+from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
 from tournament.pages.progress import unanswered_keys
 from tournament.probabilities import parse_percentage, percent
@@ -24,11 +24,14 @@ HISTORY_PER_PAGE = 10
 
 
 def question_page(request: HttpRequest, slug: str, key: str) -> HttpResponse:
+    if request.method == "POST" and not request.user.is_authenticated:
+        return sign_in_first(request)
     viewer = viewer_of(request.user, slug)
     if request.method != "POST":
+        if viewer.may_forecast and (draft := draft_of(request)):
+            form = _previewed(viewer, key, typed_texts(draft).get(key, {}), scale=False)
+            return _render(request, viewer, form.question, form, draft.get("rationale", ""))
         return _render(request, viewer, viewer.question(key))
-    if not viewer.user:
-        return redirect_to_login(request.path)
     texts, action = typed_texts(request.POST).get(key, {}), request.POST.get("action")
     if action in ("preview", "scale"):
         form = _previewed(viewer, key, texts, scale=action == "scale")
@@ -75,11 +78,16 @@ def _confirmation(texts: Texts | None) -> str:
 
 
 def _render(
-    request: HttpRequest, viewer: Viewer, question: Question, form: ForecastForm | None = None
+    request: HttpRequest,
+    viewer: Viewer,
+    question: Question,
+    form: ForecastForm | None = None,
+    rationale: str = "",
 ) -> HttpResponse:
     standing = _standing(viewer, question)
     is_open = question.state == State.OPEN
-    if form is None and is_open and viewer.may_forecast:
+    may_sign_up = not viewer.user and viewer.tournament.visibility == Visibility.PUBLIC
+    if form is None and is_open and (viewer.may_forecast or may_sign_up):
         form = ForecastForm.showing(question, standing)
         form.preview(viewer.tournament.board.loss)
     context: dict[str, Any] = {
@@ -88,7 +96,7 @@ def _render(
         "question": question,
         "is_open": is_open,
         "form": form,
-        "rationale": request.POST.get("rationale", ""),
+        "rationale": request.POST.get("rationale", rationale),
         "rationale_length": RATIONALE_LENGTH,
         "standing": standing,
         "crowd": crowd_section(request, viewer, question),

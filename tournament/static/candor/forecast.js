@@ -80,10 +80,19 @@ function guardUnsavedAnswers(form) {
   form.addEventListener("submit", () => (sending = true));
   addEventListener("pageshow", () => (sending = false));
   addEventListener("beforeunload", (event) => {
-    const fields = [...form.querySelectorAll("input[type=text]")];
+    const fields = [...form.querySelectorAll("input[type=text], textarea")];
     if (!sending && fields.some((field) => field.value !== field.defaultValue)) event.preventDefault();
   });
 }
 
+// Signing in again in another tab replaces the token, and would turn this page's form away.
+function sendCurrentToken(form) {
+  form.addEventListener("submit", () => {
+    const token = document.cookie.match(/(?:^|; )csrftoken=(\w+)/);
+    if (token) form.elements.csrfmiddlewaretoken.value = token[1];
+  });
+}
+
 document.querySelectorAll("[data-costs]").forEach(enhance);
+document.querySelectorAll("form[data-guard]").forEach(sendCurrentToken);
 document.querySelectorAll("form[data-guard]").forEach(guardUnsavedAnswers);
