@@ -3,7 +3,7 @@
 from fractions import Fraction
 from math import comb
 
-from scoring.losses import LossFunction
+from scoring.losses import BUILT_INS, LossFunction
 from scoring.propriety.finding import exact_text
 
 _FLOOR = "0.001"
@@ -15,11 +15,7 @@ def power_loss(exponent: float) -> LossFunction:
     >>> power_loss(3).formula
     '(1-q[y]**2)/2-(1-sum(q**3))/3'
     """
-    a = _positive(exponent)
-    if a == 1:
-        return LossFunction("-log(q[y])", floor=_FLOOR)
-    formula = f"(1-q[y]**{_text(a - 1)})/{_text(a - 1)}-(1-sum(q**{_text(a)}))/{_text(a)}"
-    return LossFunction(formula, floor=_FLOOR if a < 1 else 0)
+    return _member("(1-q[y]**{b})/{b}-(1-sum(q**{a}))/{a}", exponent)
 
 
 def pseudospherical_loss(exponent: float) -> LossFunction:
@@ -28,11 +24,7 @@ def pseudospherical_loss(exponent: float) -> LossFunction:
     >>> pseudospherical_loss(3).formula
     '(1-q[y]**2/sum(q**3)**(2/3))/2'
     """
-    a = _positive(exponent)
-    if a == 1:
-        return LossFunction("-log(q[y])", floor=_FLOOR)
-    formula = f"(1-q[y]**{_text(a - 1)}/sum(q**{_text(a)})**{_text((a - 1) / a)})/{_text(a - 1)}"
-    return LossFunction(formula, floor=_FLOOR if a < 1 else 0)
+    return _member("(1-q[y]**{b}/sum(q**{a})**{ratio})/{b}", exponent)
 
 
 def beta_loss(a: int, b: int) -> LossFunction:
@@ -61,10 +53,14 @@ def _monomial(x: str, multiple: int, power: int) -> str:
     return (f"{multiple}*" if multiple > 1 else "") + (f"{x}**{power}/{power}" if power > 1 else x)
 
 
-def _positive(exponent: float) -> Fraction:
+def _member(template: str, exponent: float) -> LossFunction:
+    """In the template, `a` is the exponent, `b` is a-1 and `ratio` is b/a."""
     if not 0 < exponent <= 64:
         raise ValueError("The exponent must be above 0 and at most 64.")
-    return Fraction(str(exponent))
+    if (a := Fraction(str(exponent))) == 1:
+        return BUILT_INS["log"]
+    formula = template.format(a=_text(a), b=_text(a - 1), ratio=_text((a - 1) / a))
+    return LossFunction(formula, floor=_FLOOR if a < 1 else 0)
 
 
 def _text(number: Fraction) -> str:

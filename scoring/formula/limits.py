@@ -8,7 +8,7 @@ from scoring.formula.tree import Node, Place
 
 MAX_CHARACTERS = 1000
 MAX_NODES = 600
-MAX_DEPTH = 100
+MAX_DEPTH = 64
 MAX_LITERAL_EXPONENT = 100
 MAX_POWER = 64
 MAX_DEGREE = 256

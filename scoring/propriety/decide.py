@@ -25,17 +25,23 @@ _PRECISION_LOCK = Lock()  # FLINT has one working precision for all threads
 
 def decide(loss: LossFunction, outcomes: int) -> Finding:
     validate(loss, outcomes)
-    problem = Problem(loss, outcomes)
-    with _PRECISION_LOCK, ctx.workprec(PRECISION):
-        try:
-            return _decide(problem)
-        except NotFinite as found:
-            return _not_finite(problem, found)
-        except Stuck as stuck:
-            explanation = (
-                f"This loss could not be proved proper, because {stuck}. A search found no profitable lie."
-            )
-            return Finding(Verdict.UNDECIDED, outcomes, explanation)
+    try:
+        with _PRECISION_LOCK, ctx.workprec(PRECISION):
+            return _finding(Problem(loss, outcomes))
+    except RecursionError:  # running totals add depth that the parser cannot see
+        raise loss.tree.place.error(f"The formula is nested too deeply for {outcomes} outcomes.") from None
+
+
+def _finding(problem: Problem) -> Finding:
+    try:
+        return _decide(problem)
+    except NotFinite as found:
+        return _not_finite(problem, found)
+    except Stuck as stuck:
+        explanation = (
+            f"This loss could not be proved proper, because {stuck}. A search found no profitable lie."
+        )
+        return Finding(Verdict.UNDECIDED, problem.count, explanation)
 
 
 def _decide(problem: Problem) -> Finding:

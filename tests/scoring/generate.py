@@ -2,20 +2,20 @@
 
 from fractions import Fraction
 
-# Convex functions of t on [0, 1] with their derivatives, and whether the convexity is strict.
+# Convex functions of t on [0, 1] with their derivatives.
 CONVEX = [
-    ("({t})**2", "2*({t})", True),
-    ("({t})**3", "3*({t})**2", True),
-    ("({t}-{c})**4", "4*({t}-{c})**3", True),
-    ("({t})**1.5", "1.5*sqrt({t})", True),
-    ("exp(2*({t}))", "2*exp(2*({t}))", True),
-    ("({t}+{c})*log({t}+{c})", "(log({t}+{c})+1)", True),
-    ("1/({t}+{c})", "-1/({t}+{c})**2", True),
-    ("-sqrt({t}+{c})", "-0.5/sqrt({t}+{c})", True),
-    ("sqrt(1+({t})**2)", "({t})/sqrt(1+({t})**2)", True),
-    ("max({t}-{c},0)", "({t}>{c})", False),
-    ("abs({t}-{c})", "where({t}>={c},1,-1)", False),
-    ("max({t}-{c},0)**2", "2*max({t}-{c},0)", False),
+    ("({t})**2", "2*({t})"),
+    ("({t})**3", "3*({t})**2"),
+    ("({t}-{c})**4", "4*({t}-{c})**3"),
+    ("({t})**1.5", "1.5*sqrt({t})"),
+    ("exp(2*({t}))", "2*exp(2*({t}))"),
+    ("({t}+{c})*log({t}+{c})", "(log({t}+{c})+1)"),
+    ("1/({t}+{c})", "-1/({t}+{c})**2"),
+    ("-sqrt({t}+{c})", "-0.5/sqrt({t}+{c})"),
+    ("sqrt(1+({t})**2)", "({t})/sqrt(1+({t})**2)"),
+    ("max({t}-{c},0)", "({t}>{c})"),
+    ("abs({t}-{c})", "where({t}>={c},1,-1)"),
+    ("max({t}-{c},0)**2", "2*max({t}-{c},0)"),
 ]
 WHOLE_REPORT = [
     "sum((q-o)**2)",
@@ -44,26 +44,24 @@ def constant(random):
     return random.choice(["0.1", "0.25", "0.3", "0.4137", "0.5", "0.62"])
 
 
-def bregman(random, count, sign="", weights=None):
-    """The tangent loss of a convex function of one statistic, and whether that function is strictly convex."""
-    weights = weights or random.sample([0, 1, *random.choices([0, 0, 1, 0.5], k=count - 2)], count)
-    value, slope, strict = random.choice(CONVEX)
+def bregman(random, count, sign=""):
+    """The tangent loss of a convex function of one statistic."""
+    weights = random.sample([0, 1, *random.choices([0, 0, 1, 0.5], k=count - 2)], count)
+    value, slope = random.choice(CONVEX)
     t, c = f"sum({weights}*q)", constant(random)
     value, slope = (text.format(t=t, c=c) for text in (value, slope))
-    return f"{sign}{random.choice([1, 2, 0.3])}*(({slope})*({t}-{weights}[y])-({value}))".replace(
-        " ", ""
-    ), strict
+    return f"{sign}{random.choice([1, 2, 0.3])}*(({slope})*({t}-{weights}[y])-({value}))".replace(" ", "")
 
 
 def proper(random, count):
-    parts = [bregman(random, count)[0] for _ in range(random.randint(1, 3))]
+    parts = [bregman(random, count) for _ in range(random.randint(1, 3))]
     return "+".join(parts + random.sample(WHOLE_REPORT, random.randint(0, 1)))
 
 
 def improper(random, count):
     base = random.choice(WHOLE_REPORT)
     if random.random() < 0.3:  # level at the truth, but curved the wrong way somewhere
-        return f"1e-6*({base})" + bregman(random, count, sign="-")[0]
+        return f"1e-6*({base})" + bregman(random, count, sign="-")
     size = random.choice(["1", "0.01", "1e-7", "1e-25"])
     return f"{base}+{size}*({random.choice(SPOILERS).format(c=constant(random))})"
 
@@ -71,7 +69,7 @@ def improper(random, count):
 def borderline(random, count):
     """A difference of proper losses, which may go either way."""
     scale = random.choice(["0.01", "0.1", "0.5", "1"])
-    return f"{proper(random, count)}-{scale}*({random.choice([bregman(random, count)[0], *WHOLE_REPORT])})"
+    return f"{proper(random, count)}-{scale}*({random.choice([bregman(random, count), *WHOLE_REPORT])})"
 
 
 def arbitrary(random, count, depth=3, vector=False):

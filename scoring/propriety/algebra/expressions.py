@@ -149,6 +149,11 @@ def is_polynomial(monomial: Monomial) -> bool:
     return all(atom.kind == "variable" and power.denominator == 1 and power > 0 for atom, power in monomial)
 
 
+def degree(monomial: Monomial) -> int:
+    """Of a polynomial's term."""
+    return int(sum(power for _, power in monomial))
+
+
 def constant(value: Rational) -> Expr:
     return Expr([(UNIT, value)])
 

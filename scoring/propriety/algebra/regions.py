@@ -23,6 +23,7 @@ from scoring.propriety.algebra.expressions import (
     Monomial,
     Rational,
     constant,
+    degree,
     logarithm,
     product,
     total,
@@ -173,10 +174,10 @@ def _irreducible(expr: Expr) -> tuple[Fraction, list[tuple[Expr, Rational]]]:
 
 def univariate(expr: Expr) -> fmpq_poly:
     """A polynomial in one variable, for FLINT to factor."""
-    by_degree = {int(sum(power for _, power in monomial)): coefficient for monomial, coefficient in expr}
+    by_degree = {degree(monomial): coefficient for monomial, coefficient in expr}
     if max(by_degree) > 4 * MAX_DEGREE:
         raise Stuck("its powers are too large")
-    return fmpq_poly([rational(by_degree.get(degree, 0)) for degree in range(max(by_degree) + 1)])
+    return fmpq_poly([rational(by_degree.get(n, 0)) for n in range(max(by_degree) + 1)])
 
 
 def _primes(number: Fraction) -> Iterator[tuple[Atom, int]]:

@@ -7,12 +7,13 @@ from fractions import Fraction
 
 from scoring.formula.terms import Term, Terms, Vector
 from scoring.propriety.algebra import Stuck
-from scoring.propriety.algebra.expressions import UNIT, Atom, Expr, total, variable
+from scoring.propriety.algebra.expressions import UNIT, Atom, Expr, degree, total, variable
 from scoring.propriety.algebra.intervals import Box, Interval
 from scoring.propriety.algebra.regions import Region
 from scoring.propriety.algebra.signs import plain_sign
 
 _SIGN_CELLS = 300
+_MOST_TERMS = 2500
 
 
 @dataclass(frozen=True)
@@ -103,17 +104,27 @@ class Simplex(Region):
             return 1
         least, greatest = self._linear_span(expr)
         linear_sign = int(least >= 0 and greatest > 0) - int(greatest <= 0 and least < 0)
-        return plain_sign(expr) or linear_sign or self.sign_of_singular(expr)
+        return plain_sign(expr) or linear_sign or self._homogeneous_sign(expr) or self.sign_of_singular(expr)
 
     def sign_of_singular(self, expr: Expr) -> int:
         """The sign of an expression that stays away from zero, even at the edges."""
         if expr not in self._signs:
-            side = self.sample_sign(expr)
+            side = self.sample.bounds(expr).sign if expr.variables else self.sample_sign(expr)
             least, greatest = self._linear_span(expr)
             if expr.variables and least * greatest <= 0 and not (side and self._keeps_sign(expr, side)):
                 raise Stuck("it could not be shown to be smooth and defined for every report")
             self._signs[expr] = side
         return self._signs[expr]
+
+    def _homogeneous_sign(self, expr: Expr) -> int:
+        """A polynomial's terms often agree in sign once multiplying by sum(q) has given them one degree."""
+        if not expr.variables or not expr.is_polynomial:
+            return 0
+        top, one = max(map(degree, expr.terms)), total(map(variable, range(self.count)))
+        if self.count**top > _MOST_TERMS:
+            return 0
+        by_degree = (Expr(term for term in expr if degree(term[0]) == n) for n in range(top + 1))
+        return plain_sign(total(part * one ** (top - n) for n, part in enumerate(by_degree)))
 
     def _linear_span(self, expr: Expr) -> tuple[Fraction, Fraction]:
         """Two zeros, which settle nothing, if the expression is not linear."""
@@ -125,7 +136,12 @@ class Simplex(Region):
 
         # Some entry is at least 1/K, which is what keeps sum(q**2) from zero.
         cover = (self.whole.cut(i, Fraction(1, self.count))[1] for i in range(self.count))
-        return holds(self.whole) or all(map(holds, cover)) or self.everywhere(holds, _SIGN_CELLS)
+        return (
+            holds(self.whole)
+            or bool(self.terms.floor and self._homogeneous_sign(expr))
+            or all(map(holds, cover))
+            or self.everywhere(holds, _SIGN_CELLS)
+        )
 
     def everywhere(self, holds: Callable[[Cell], bool], budget: int) -> bool:
         """Whether halving finds cells that cover every report and on each of which the test holds."""

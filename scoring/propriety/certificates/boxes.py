@@ -3,11 +3,15 @@
 Theorem. Write x for the report without its first entry. If sum(q[y] * dS_y/dx_j) is zero for every j,
 then the least expected loss has Hessian -M, where M[i][j] = d(S_0 - S_i)/dx_j, and the loss is its
 tangent plane. If M is positive definite, uniformly over all reports, the loss is strictly proper.
+With three outcomes, a positive trace and a determinant that is always zero make it proper.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
+from fractions import Fraction
 
-from scoring.formula.terms import Term
+from scoring.formula.exact import fraction
+from scoring.formula.terms import Term, Vector
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.algebra.expressions import Expr, total
 from scoring.propriety.algebra.intervals import Box, Interval
@@ -21,17 +25,20 @@ _WORK = 500_000  # terms bounded before giving up
 _UNSHOWN = "it was not shown to curve the right way in every direction"
 _REASON = (
     "The expected loss is level at the honest report, and interval arithmetic over all reports "
-    "shows that it curves upwards from there."
+    "shows that it never curves downwards."
 )
 
 
 def prove_by_boxes(problem: Problem, losses: Sequence[Term]) -> Proof:
-    _require_level(problem, losses)
+    exact = _level_losses(problem, losses)
     # With q[0] kept as a variable there is less to cancel, so intervals are tighter.
     simplex, free = problem.simplex, range(1, problem.count)
-    first = simplex.convert(losses[0])
-    # M is symmetric, being a Hessian, so its lower triangle is enough.
-    triangle = [[_Entry(_slope(first - simplex.convert(losses[i]), j), free) for j in free[:i]] for i in free]
+    matrix = _curvature([simplex.convert(loss) for loss in losses])
+    flat_pairs = []
+    if singular := (problem.count == 3 and _is_singular(_curvature(exact))):
+        flat_pairs = _along_kernel(problem, matrix)
+        matrix = [[matrix[0][0] + matrix[1][1]]]
+    triangle = [[_Entry(entry, free) for entry in row] for row in matrix]
     size = 10 + sum(entry.size for row in triangle for entry in row)
 
     def is_definite(cell: Cell) -> bool:
@@ -48,17 +55,40 @@ def prove_by_boxes(problem: Problem, losses: Sequence[Term]) -> Proof:
 
     if not simplex.everywhere(is_definite, _WORK // size):
         raise Stuck(_UNSHOWN)
-    return Proof([_REASON], strict=True)
+    return Proof([_REASON], strict=not singular, flat_pairs=flat_pairs)
 
 
-def _require_level(problem: Problem, losses: Sequence[Term]) -> None:
+def _level_losses(problem: Problem, losses: Sequence[Term]) -> list[Expr]:
+    """The losses without q[0], once the expected loss is shown to be level at the truth."""
     simplex = Simplex(problem.terms, eliminated=True)
-    pairs = [
-        (simplex.convert(problem.terms.entry(y)), simplex.convert(loss)) for y, loss in enumerate(losses)
-    ]
+    entries = [simplex.convert(problem.terms.entry(y)) for y in range(problem.count)]
+    exact = [simplex.convert(loss) for loss in losses]
     for j in range(1, problem.count):
-        if not total(entry * loss.derivative(j) for entry, loss in pairs).is_zero:
+        if not total(entry * loss.derivative(j) for entry, loss in zip(entries, exact, strict=True)).is_zero:
             raise Stuck("the expected loss was not shown to be level at the honest report")
+    return exact
+
+
+def _curvature(losses: Sequence[Expr]) -> list[list[Expr]]:
+    """The lower triangle of M, which is symmetric, being a Hessian."""
+    return [[_slope(losses[0] - losses[i], j) for j in range(1, i + 1)] for i in range(1, len(losses))]
+
+
+def _is_singular(matrix: list[list[Expr]]) -> bool:
+    (a,), (b, c) = matrix
+    with suppress(Stuck):  # too large to multiply out
+        return (a * c - b * b).is_zero
+    return False
+
+
+def _along_kernel(problem: Problem, matrix: list[list[Expr]]) -> list[tuple[Vector, Vector]]:
+    """A guess at a tie."""
+    centre = problem.uniform
+    a, b = (fraction(Box.at(*centre).bounds(row[0]).low.fmpq()) for row in matrix)
+    direction = (-b, a) if a > 0 else (Fraction(1), Fraction(0))
+    x, y = ((entry / max(map(abs, direction))).limit_denominator(10**6) for entry in direction)
+    step = (centre[0] - problem.floor) / 4
+    return [(centre, (centre[0] - (x + y) * step, centre[1] + x * step, centre[2] + y * step))]
 
 
 def _slope(expr: Expr, index: int) -> Expr:

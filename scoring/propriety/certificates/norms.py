@@ -21,6 +21,7 @@ from scoring.propriety.algebra.expressions import (
     Expr,
     Monomial,
     Rational,
+    degree,
     is_polynomial,
     logarithm,
     product,
@@ -137,7 +138,7 @@ def _is_definite_quadratic(norm: Expr, count: int) -> bool:
     entries = ring.entries[1:]
     form: Mixed = {}
     for monomial, coefficient in _quadratic_terms(norm).items():
-        polynomial = sum(entries, ring.zero) ** (2 - _degree(monomial))
+        polynomial = sum(entries, ring.zero) ** (2 - degree(monomial))
         for atom, power in monomial:
             polynomial *= entries[atom.number] ** int(power)
         add_to(form, coefficient, polynomial)
@@ -155,10 +156,6 @@ def _as_quadratic(loss: Expr, count: int) -> dict[Monomial, Expr]:
 
 def _quadratic_terms(expr: Expr) -> dict[Monomial, Expr]:
     terms = expr.collected()
-    if not all(is_polynomial(monomial) and _degree(monomial) <= 2 for monomial in terms):
+    if not all(is_polynomial(monomial) and degree(monomial) <= 2 for monomial in terms):
         raise Stuck(_UNKNOWN)
     return terms
-
-
-def _degree(monomial: Monomial) -> int:
-    return int(sum(power for _, power in monomial))

@@ -69,6 +69,7 @@ def test_what_can_be_neither_proved_nor_refuted_is_undecided_and_not_usable():
         ("-log(q[y])", 10, {"floor": 0.1}, "below 1/10"),
         ("[1,2][y]", 3, {}, "this one has 2"),
         ("q[y+1]", 3, {}, "from 0 to 2"),
+        ("cumsum(abs(q-" * 14 + "0.1" + "))[K-1]" * 14, 50, {}, "nested too deeply"),
         ("q[y]", 0, {}, "from 1 to 50"),
         ("q[y]", 51, {}, "from 1 to 50"),
     ],
