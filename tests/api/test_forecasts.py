@@ -170,11 +170,11 @@ def test_too_many_submissions_are_told_when_to_retry(as_ann, bob, rain, settings
 
 
 @pytest.mark.parametrize("size", [1, 40])
-def test_a_submission_of_any_size_takes_at_most_eight_queries(as_ann, ann, tournament, rain, size):
-    make.forecast(ann, rain, 0.5)
+def test_a_submission_of_any_size_takes_at_most_eight_queries(as_ann, tournament, size):
     keys = [make.question(tournament, f"q{number}").key for number in range(size)]
-    for probability in (0.6, 0.7):
+    # The first also joins the tournament. Savepoints stand in for the transaction within a test.
+    for probability, most in [(0.6, 8), (0.7, 6)]:
         with CaptureQueriesContext(connection) as queries:
             receipt = as_ann.submit(*({"question": key, "probability": probability} for key in keys)).json()
         assert receipt["stored"] == keys
-        assert len(queries) <= 8
+        assert sum("SAVEPOINT" not in query["sql"] for query in queries) <= most
