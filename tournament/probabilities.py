@@ -11,7 +11,7 @@ SUM_TOLERANCE = Decimal("0.02")
 SMALLEST = Decimal("1e-300")
 
 
-def percent(fraction: Decimal) -> str:
+def exact_percent(fraction: Decimal) -> str:
     """Unrounded: 0.001 is 0.1%."""
     value = (fraction * 100).normalize()
     return f"{value:f}%" if abs(value.adjusted()) < 20 else f"{value}%"
@@ -50,11 +50,12 @@ def check_forecast(values: Sequence[Decimal], floor: Decimal = Decimal(0)) -> li
     total = sum(values, Decimal(0))
     if abs(total - 1) > SUM_TOLERANCE:
         raise ValidationError(
-            _("The probabilities add up to %(sum)s. They must add up to 100%%.") % {"sum": percent(total)}
+            _("The probabilities add up to %(sum)s. They must add up to 100%%.")
+            % {"sum": exact_percent(total)}
         )
     if min(values) < floor:
         raise ValidationError(
             _("The lowest probability allowed on any outcome is %(low)s, so the highest is %(high)s.")
-            % {"low": percent(floor), "high": percent(1 - floor * (len(values) - 1))}
+            % {"low": exact_percent(floor), "high": exact_percent(1 - floor * (len(values) - 1))}
         )
     return [abs(float(value)) for value in values]  # abs: -0 is stored as 0.

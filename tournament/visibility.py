@@ -60,7 +60,7 @@ class Viewer:
         return self.tournament.log.filter(visible).select_related("question", "participant", "actor")
 
     def sees_crowd(self, question: Question, has_answered: bool) -> bool:
-        """Before the close, show only moments with at least SMALLEST_LIVE_CROWD standing forecasts."""
+        """Before the close, queries.crowd also holds back what would give one person's number away."""
         display = self.tournament.crowd_display
         live = display == CrowdDisplay.ALWAYS or (display == CrowdDisplay.AFTER_ANSWER and has_answered)
         return forecasts_revealed(question) or live

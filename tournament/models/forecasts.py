@@ -4,6 +4,8 @@ from itertools import chain, islice, repeat
 
 import numpy as np
 from django.db import connection, models
+from django.db.models.functions import Coalesce, Substr
+from django.db.models.lookups import Exact
 from django.utils.translation import gettext_lazy as _
 
 from scoring.fields import PackedField
@@ -40,7 +42,9 @@ class ForecastManager(models.Manager["Forecast"]):
 
         All are marked as imported, unless an archive's `marks` say which were.
         """
-        packed = np.ascontiguousarray(forecasts.reports, "<f8").view(f"V{8 * len(question.outcomes)}")
+        # NaN has many spellings in bytes, and `none_standing` looks for one.
+        reports = np.where(np.isnan(forecasts.reports), np.nan, forecasts.reports)
+        packed = np.ascontiguousarray(reports, "<f8").view(f"V{8 * len(question.outcomes)}")
         people, times = forecasts.participants.tolist(), forecasts.times.tolist()
         rows = zip(
             people, times, packed.ravel().tolist(), repeat(True) if marks is None else marks, strict=False
@@ -65,6 +69,16 @@ class ForecastManager(models.Manager["Forecast"]):
             [participant.pk, *ids],
         )
         return {row.question_id: row for row in rows} if ids else {}
+
+    def none_standing(self, **rows: object) -> Exact[bytes]:
+        """A condition for `filter`: there are no such `rows`, or the newest is a withdrawal.
+
+        Name a question and a participant, one of them as OuterRef("pk").
+        """
+        first = Substr("probabilities", 1, 8, output_field=models.BinaryField())
+        newest = self.filter(**rows).order_by("-at", "-pk").values(first=first)[:1]
+        withdrawal = models.Value(np.array(np.nan, "<f8").tobytes())
+        return Exact(Coalesce(models.Subquery(newest), withdrawal), withdrawal)
 
 
 class Forecast(models.Model):

@@ -20,7 +20,7 @@ from scoring.losses import LossError
 from scoring.models import Loss
 from tournament.actions.forecasts import Answer, TooManySubmissions, probabilities_for, submit
 from tournament.models import Forecast, Question
-from tournament.probabilities import parse_percentage, percent
+from tournament.probabilities import exact_percent, parse_percentage
 from tournament.visibility import Viewer
 
 # The label of a binary question's one box, the chance of Yes.
@@ -160,4 +160,6 @@ def labels_of(question: Question) -> list[str]:
 
 
 def as_texts(labels: Sequence[str], values: Sequence[Decimal]) -> Texts:
-    return {label: percent(value).removesuffix("%") for label, value in zip(labels, values, strict=True)}
+    return {
+        label: exact_percent(value).removesuffix("%") for label, value in zip(labels, values, strict=True)
+    }

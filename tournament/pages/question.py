@@ -17,7 +17,7 @@ from tournament.pages.crowd import crowd_section
 from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
 from tournament.pages.progress import unanswered_keys
-from tournament.probabilities import parse_percentage, percent
+from tournament.probabilities import exact_percent, parse_percentage
 from tournament.visibility import Viewer, viewer_of
 
 HISTORY_PER_PAGE = 10
@@ -73,7 +73,7 @@ def _confirmation(texts: Texts | None) -> str:
         return _("Your forecast is withdrawn. Until you make another, the question counts as skipped.")
     if ONLY_BOX in texts:
         # Said back, because 0.7 is easily typed for 70.
-        return _("Saved: a %s chance of Yes.") % percent(parse_percentage(texts[ONLY_BOX]))
+        return _("Saved: a %s chance of Yes.") % exact_percent(parse_percentage(texts[ONLY_BOX]))
     return _("Your forecast is saved.")
 
 
