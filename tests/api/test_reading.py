@@ -135,7 +135,7 @@ def test_query_counts_do_not_grow(as_ann, ann, tournament, size, django_assert_n
         "/api/v1/tournaments": 2,
         "leaderboard": 2,
         "questions": 3,
-        "questions?unanswered=1": 4,
+        "questions?unanswered=1": 3,
         "questions/q0/forecasts": 5,
         "forecasts": 5,
     }.items():

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from django.core.exceptions import PermissionDenied
+from django.db.models import OuterRef
 from django.utils.translation import gettext as _
 from ninja import Query, Router
 from pydantic import BaseModel, Field
@@ -40,7 +41,7 @@ class QuestionReply(BaseModel):
 
 
 class CrowdReply(BaseModel):
-    forecasters: int = Field(description="How many forecasts stand now, or stood at the cutoff.")
+    forecasters: int = Field(description="How many forecasts stood when it last moved, or at the cutoff.")
     probability: float | None = Field(description="The chance of Yes, on a binary question.")
     probabilities: dict[str, float] | None = Field(description="Their mean. Null if there are none.")
 
@@ -58,11 +59,8 @@ def list_questions(
     viewer = request.auth
     questions = viewer.previewable().in_state(filters.state) if filters.state else viewer.previewable()
     if filters.unanswered and viewer.entry:
-        newest = Forecast.objects.newest(viewer.entry, questions)
-        left = [
-            question for question in questions if question.pk not in newest or newest[question.pk].withdrawn
-        ]
-        return [shown(viewer, question) for question in left[filters.page]]
+        unanswered = Forecast.objects.none_standing(question=OuterRef("pk"), participant=viewer.entry)
+        questions = questions.filter(unanswered)
     return [shown(viewer, question) for question in questions[filters.page]]
 
 
