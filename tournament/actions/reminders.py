@@ -3,10 +3,10 @@
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-import numpy as np
 from django.conf import settings
 from django.core import signing
 from django.db import IntegrityError, transaction
+from django.db.models import OuterRef
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import ngettext
@@ -30,15 +30,10 @@ class Due:
 
 def due_reminders(within: timedelta) -> list[Due]:
     closing = Question.objects.in_state(State.OPEN).filter(closes__lte=timezone.now() + within)
-    readers: dict[int, list[tuple[int, int, str]]] = {}
     due: dict[int, Due] = {}
     for question in closing.select_related("tournament").order_by("closes", "pk"):
-        if question.tournament_id not in readers:
-            readers[question.tournament_id] = _readers(question.tournament_id)
-        settled = _answered(question).union(question.reminders.values_list("participant", flat=True))
-        for entry_id, user_id, address in readers[question.tournament_id]:
-            if entry_id not in settled:
-                due.setdefault(user_id, Due(user_id, address)).questions.append((entry_id, question))
+        for entry_id, user_id, address in _to_remind(question):
+            due.setdefault(user_id, Due(user_id, address)).questions.append((entry_id, question))
     return list(due.values())
 
 
@@ -58,23 +53,18 @@ def subscriber(token: str) -> User | None:
         return None
 
 
-def _readers(tournament_id: int) -> list[tuple[int, int, str]]:
+def _to_remind(question: Question) -> list[tuple[int, int, str]]:
     """Someone who gave no address of their own is written to where their invitation went."""
     entries = Participant.objects.filter(
-        tournament=tournament_id,
+        Forecast.objects.none_standing(question=question, participant=OuterRef("pk")),
+        tournament=question.tournament_id,
         disqualified=False,
         is_bot=False,
         user__is_active=True,
         user__wants_reminders=True,
-    ).values_list("pk", "user", "user__email", "email")
-    return [(entry, user, own or invited) for entry, user, own, invited in entries if own or invited]
-
-
-def _answered(question: Question) -> set[int]:
-    """Those whose newest row is not a withdrawal."""
-    rows = Forecast.objects.arrays(question)
-    stands = dict(zip(rows.participants.tolist(), ~np.isnan(rows.reports[:, 0]), strict=True))
-    return {entry for entry, standing in stands.items() if standing}
+    ).exclude(reminders__question=question)
+    rows = entries.values_list("pk", "user", "user__email", "email")
+    return [(entry, user, own or invited) for entry, user, own, invited in rows if own or invited]
 
 
 def _letter(due: Due) -> Letter:
