@@ -95,11 +95,12 @@ def test_a_full_archive_loses_nothing(load, played):
         forecasts = Forecast.objects.filter(question__tournament=tournament).order_by("at")
         return [
             [(row.participant.name, row.question.key, row.at, str(row.probabilities)) for row in forecasts],
-            list(forecasts.values_list("rationale__text", "rationale__hidden")),
+            list(forecasts.values_list("rationale__text", "rationale__hidden", "imported")),
             [(each.key, each.state, each.cutoff, each.outcome) for each in tournament.questions.all()],
             list(tournament.participants.order_by("pk").values_list("email", "real_name", "student_id")),
         ]
 
+    load(slug="spring", forecasts="Name,Time,rain\nCy,2020-01-01,70\n")
     load(archive=full_archive(played, None))
     assert everything(Tournament.objects.get(slug="quiz")) == everything(played)
 

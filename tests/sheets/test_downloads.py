@@ -90,3 +90,11 @@ def test_queries_do_not_grow(client_of, organiser, tournament, name):
             download(client, name, "csv")
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_the_gradebook_gives_a_username_but_no_accounts_address(client_of, organiser, rain):
+    make.forecast(make.user("jlee42", public_name="Owl", email="j@x.org"), rain, 0.7)
+    make.forecast(make.user("roy@x.org", public_name="Wren"), rain, 0.7)
+    rows = download(client_of(organiser), "admin:export_gradebook", "csv")
+    assert [(row["participant"], row["username"]) for row in rows] == [("Owl", "jlee42"), ("Wren", "")]
+    assert "x.org" not in str(rows)

@@ -37,8 +37,11 @@ BODY = WIDE.partition("\n")[2]
         "Name,2. Will it rain?,1. Who wins? [A],1. Who wins? [B],1. Who wins? [C]\n" + BODY,
         "Name,Chances [Will it rain?],2 [A],2 [B],2 [C]\n" + BODY,
         "Spring quiz,,,,\nRound 1,,,,\n\n" + WIDE,
+        "Name,@1Willitrain,@2.2020winner [A],@2.2020winner [B],@2.2020winner [C]\n" + BODY,
+        "Name,Q1 why,Q1 chance,2 [A],2 [B],2 [C],Time\nAnn,Clouds,70,20,50,30,1 hour\nBob,,90,,,,5\n",
+        WIDE + "\nAverage:,66.7,20,50,30\nOutcome,yes,0,1,0\n",
     ],
-    ids=range(12),
+    ids=range(15),
 )
 def test_every_layout_gives_the_same_board(load, forecasts):
     load(questions=QUESTIONS, forecasts=forecasts)
@@ -154,7 +157,8 @@ def test_questions_can_be_made_from_the_forecasts(load, refusal, forecasts):
 
 
 def test_a_forms_own_columns_are_not_made_into_questions(load):
-    load("--make-questions", forecasts="ID,Name,Total points,Points - Rain?,Rain?,Notes\n1,Ann,0,0,70,None\n")
+    header = "ID,Name,Total points,Points - Rain?,Rain?,Notes,How old are you?,Years in post"
+    load("--make-questions", forecasts=f"{header}\n1,Ann,0,0,70,None,41,7\n")
     assert [question.text for question in Question.objects.all()] == ["Rain?"]
 
 
@@ -193,3 +197,10 @@ def test_a_header_too_long_for_a_question_becomes_its_description(load):
     header = "Will it rain? " + "Drizzle counts. " * 50
     load("--make-questions", forecasts=f"Name,{header}\nAnn,70\n")
     assert (Question.objects.get().description, chances()) == (header.strip(), [("Ann", 0.7)])
+
+
+def test_far_too_many_forecasts_are_refused_before_the_rest_is_read(db):
+    rows = "".join(f"P{row},1,0.7\n" for row in range(10_000))
+    content = f'participant,question,probability\n{rows}"never closed'.encode()
+    job = Import("quiz", {"forecasts": File("f", content)}, Options(), replace(UPLOAD, forecasts=100))
+    assert "limit of 100 forecasts" in job.preview().errors[0].message

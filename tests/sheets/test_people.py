@@ -1,3 +1,5 @@
+import pytest
+
 from tests import make
 from tests.sheets.samples import QUESTIONS, chances
 from tournament.actions.participants import save_participant
@@ -68,3 +70,29 @@ def test_a_forms_longer_ways_of_asking_are_recognised(load):
         forecasts="Please type your full name,Your e-mail (for prizes),1\nAnn,a@x.org,70\n",
     )
     assert entries() == [("Ann", "a@x.org")]
+
+
+def test_a_surname_tells_people_with_one_first_name_apart(load):
+    load(questions=QUESTIONS, forecasts="Name,Surname,1\nAnn,Lee,70\nBob,Lee,60\nAnn,Roy,50\n")
+    assert chances() == [("Ann", 0.7), ("Bob", 0.6), ("Ann (2)", 0.5)]
+
+
+@pytest.mark.parametrize("nobody", ["Anonymous", "#NULL!"])
+def test_those_who_gave_no_name_are_not_one_person(load, nobody):
+    load(questions=QUESTIONS, forecasts=f"Name,1\n{nobody},70\n{nobody},60\n")
+    assert chances() == [("Forecaster 1", 0.7), ("Forecaster 2", 0.6)]
+
+
+def test_a_second_file_of_nameless_rows_never_overwrites_the_first(load, refusal):
+    load(questions=QUESTIONS, forecasts="1\n70\n60\n")
+    load(forecasts="1\n70\n60\n50\n")
+    assert "number the rows from 4" in refusal(forecasts="1\n40\n")
+    assert "Forecaster 1, Forecaster 2" in refusal(forecasts="1\n60\n50\n")
+    load("--number-from=4", forecasts="1\n40\n")
+    assert "Nothing was new" in load("--number-from=4", forecasts="1\n40\n")
+    assert chances() == [(f"Forecaster {row}", chance) for row, chance in enumerate([0.7, 0.6, 0.5, 0.4], 1)]
+
+
+def test_a_question_about_a_name_is_not_the_name(load):
+    load("--make-questions", forecasts="Will your name be drawn?,Name for the leaderboard\n70,Ann\n")
+    assert chances() == [("Ann", 0.7)]

@@ -131,3 +131,9 @@ def test_utf_8_is_never_taken_for_windows_1252():
 def test_apostrophes_and_commas_in_headers_do_not_hide_semicolons():
     text = "Q0;\"Rain, snow; or hail?\";It's 3;It's 4\n70;0.73;0.64;0.24\n0.29;;;\n"
     assert cells(text.encode())[0] == ["Q0", "Rain, snow; or hail?", "It's 3", "It's 4"]
+
+
+@pytest.mark.parametrize("separator", [";", "\t"])
+def test_a_comma_in_every_row_is_not_the_separator(separator):
+    rows = [["Name", "In May, will it rain?"], ["O'Hara", "0,54"], ["O'Hara", "0,91"]]
+    assert cells("\n".join(map(separator.join, rows)).encode()) == rows

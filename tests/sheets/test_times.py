@@ -85,3 +85,17 @@ def test_dates_in_doubt_are_not_also_called_missing(refusal):
     reasons = refusal(questions="question,opens,closes,timing\nRain?,1/2/2020,3/4/2020,averaged\n")
     assert "--dates" in reasons
     assert "needs both" not in reasons
+
+
+@pytest.mark.parametrize(
+    "text", ["2020/03/04 2:30:11 p. m. MEZ", "4.3.2020 klo 13.30.11", "2020/03/04 4:30:11 AM AKST"]
+)
+def test_forms_in_other_countries(text):
+    assert read_time(text, "dmy", UTC) == datetime(2020, 3, 4, 13, 30, 11, tzinfo=UTC)
+
+
+def test_a_zone_with_several_meanings_is_one_error_with_its_remedy(load, refusal):
+    files = {"questions": QUESTIONS, "forecasts": "Timestamp,1\n" + "2020/01/04 2:30:00 PM CST,70\n" * 3}
+    assert refusal("--skip-invalid", **files).count("America/Chicago") == 1
+    load("--time-zone=America/Chicago", **files)
+    assert Forecast.objects.first().time == datetime(2020, 1, 4, 20, 30, tzinfo=UTC)

@@ -1,7 +1,8 @@
 """Storing what was read from files: all of it, or nothing."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from datetime import datetime, timedelta
 from itertools import count
@@ -9,9 +10,10 @@ from uuid import UUID
 
 import numpy as np
 from django.core.exceptions import ValidationError
-from django.db import IntegrityError, transaction
+from django.db import IntegrityError, connection, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from numpy.typing import NDArray
 
 from scoring import resolution
 from scoring.losses import LossError
@@ -64,7 +66,8 @@ class History:
 
     log: list[LogEntry]
     comments: list[Comment]
-    resolved_at: dict[str, datetime]
+    resolved_at: dict[str, datetime]  # By key, as is the next.
+    imported: dict[str, NDArray[np.bool_]]  # For each forecast, whether it first came from a spreadsheet.
 
 
 @dataclass
@@ -117,7 +120,7 @@ class Plan:
 def carry_out(plan: Plan, actor: User | None, progress: Progress = lambda done, total: None) -> None:
     plan.require_proper_loss()
     try:
-        with transaction.atomic():
+        with _room_for_indexes(), transaction.atomic():
             _set_up(plan, actor)
             tournament = plan.tournament
             save_questions(tournament, actor, plan.questions)
@@ -139,6 +142,21 @@ def carry_out(plan: Plan, actor: User | None, progress: Progress = lambda done, 
                 record(tournament, actor, Kind.IMPORTED, plan.summary)
     except IntegrityError as error:  # Someone took the short name, or joined under a name in the file.
         raise Overtaken from error
+
+
+@contextmanager
+def _room_for_indexes() -> Iterator[None]:
+    """In SQLite's usual 2 MB, a large import writes the same index pages again for every question."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [usual] = cursor.execute("PRAGMA cache_size").fetchone()
+        cursor.execute("PRAGMA cache_size = -100000")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size = {usual:d}")
 
 
 def _set_up(plan: Plan, actor: User | None) -> None:
@@ -187,9 +205,9 @@ def _append_forecasts(plan: Plan, locked: dict[int, Question], progress: Progres
     for question, forecasts in plan.forecasts:
         rows = replace(forecasts, participants=ids[forecasts.participants])
         # In the order of the index, which is much the quickest to insert; the sort keeps ties in order.
-        Forecast.objects.append_imported(
-            locked[question.pk], rows[np.lexsort((rows.times, rows.participants))]
-        )
+        order = np.lexsort((rows.times, rows.participants))
+        marks = plan.history.imported[question.key][order].tolist() if plan.history else None
+        Forecast.objects.append_imported(locked[question.pk], rows[order], marks)
         done += len(rows.times)
         progress(done, total)
 

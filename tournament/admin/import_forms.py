@@ -80,6 +80,7 @@ class OptionsForm(forms.Form):
         choices=[("", _("Ask me if it matters")), *Timing.choices],
         required=False,
     )
+    number_from = forms.IntegerField(label=_("Number the rows from"), min_value=1, required=False)
     make_questions = forms.BooleanField(label=_("Make these questions"), required=False)
     keep_open = forms.BooleanField(
         label=_("Keep the new questions open for more forecasts"),
@@ -110,6 +111,7 @@ class OptionsForm(forms.Form):
             "dates": "forecasts" in report.readings,
             "question_dates": "questions" in report.readings,
             "timing": "questions" in report.readings or bool(report.offer),
+            "number_from": self.options.number_from,
             "keep_open": report.closes_questions or self.options.keep_open,
         }
         asked = {doubt.option for doubt in report.doubts}

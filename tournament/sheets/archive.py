@@ -26,15 +26,16 @@ QUESTION = [*EDITABLE, "closed_at"]
 PARTICIPANT = ["name", "group", "is_bot", "disqualified"]
 ROSTER = ["real_name", "email", "student_id", "import_key", "joined_at"]
 LOG = ["at", "kind", "text"]
-FORECAST_HEADER = ["question", "participant", "time", "probabilities"]
+FORECAST_HEADER = ["question", "participant", "time", "probabilities", "imported"]
 README = """\
 An archive of a Candor forecasting tournament, format version 1.
 
 tournament.json    the format version, the details and the rules
 questions.json     each question, with its outcomes and what happened
 participants.json  each participant
-forecasts.csv      question id, participant id, time (UTC; empty if none), and the probabilities as given,
-                   in the order of the question's outcomes, or "withdrawn". At equal times the later row wins.
+forecasts.csv      question id, participant id, time (UTC; empty if none), the probabilities as given, in the
+                   order of the question's outcomes, or "withdrawn", and 1 if it came from a spreadsheet.
+                   At equal times the later row wins.
 comments.json      the notes that came with forecasts
 log.json           the public log, oldest first
 leaderboard.csv    the board when the archive was made
@@ -128,8 +129,13 @@ def _lines(question: Question, forecasts: Forecasts) -> Iterator[str]:
     reports = np.array([repr(number) for number in numbers.tolist()], dtype=object)[places].tolist()
     times = np.datetime_as_string(forecasts.times.astype("datetime64[us]"), timezone="UTC")
     times[forecasts.times == NO_TIME] = ""
-    for person, time, report in zip(forecasts.participants.tolist(), times.tolist(), reports, strict=True):
-        yield f"{question.pk},{person},{time},{'withdrawn' if report[0] == 'nan' else ' '.join(report)}\n"
+    submitted = set(question.forecasts.filter(imported=False).values_list("participant", "at"))
+    rows = zip(
+        forecasts.participants.tolist(), forecasts.times.tolist(), times.tolist(), reports, strict=True
+    )
+    for person, at, time, report in rows:
+        given = "withdrawn" if report[0] == "nan" else " ".join(report)
+        yield f"{question.pk},{person},{time},{given},{(person, at) not in submitted:d}\n"
 
 
 def _comments(tournament: Tournament, questions: list[Question], full: bool) -> list[dict[str, Any]]:

@@ -4,9 +4,11 @@ import re
 from collections.abc import Collection
 from dataclasses import dataclass
 
+import numpy as np
+
 from tournament.sheets.report import ColumnUse, Problem, Reading, Report, shorten, some
 from tournament.sheets.table import Column, Table
-from tournament.sheets.table.cells import squash
+from tournament.sheets.table.cells import is_blank, read_chance, squash
 from tournament.text import fold
 
 IGNORE = "ignore"
@@ -37,23 +39,25 @@ PERSON_FIELDS = {
         "public name, display name, nickname, participant, participant name, forecaster, forecaster name, "
         "name, your name, what is your name, what's your name, username, user, player, respondent, student, "
         "student name, full name, your full name, model, participant id, forecaster id, user id, person, "
-        "nom, nombre, nome, naam, navn, namn",
-        "^(?!.*mail).*your(full|display|nick|user)?name",
+        "employee name, who are you, alias, pseudonym, handle, nom, nombre, nome, naam, navn, namn",
+        "^(?!.*mail)(.*your(full|display|nick|user)?name|nameor|.*name.*leaderboard|.*leaderboardname"
+        "|(dein|ihr)name|wieheis+t|votrenom|[ts]unombre)",
     ),
-    "first_name": Field("First name", "first name, given name, forename"),
-    "last_name": Field("Last name", "last name, family name, surname"),
+    "first_name": Field("First name", "first name, given name, forename, vorname, prénom, voornaam"),
+    "last_name": Field("Last name", "last name, family name, surname, nachname, achternaam, apellidos"),
     "real_name": Field("Real name (organisers only)", "real name, full name, name"),
     "email": Field(
         "E-mail (organisers only)",
         "email, email address, your email, your email address, what is your email address, mail, username",
-        "youre?mail|^e?mailadres|^adresseemail|correoelectr",
+        "youre?mail|^e?mailadres|^adresse(email|demessagerie)|correoelectr",
     ),
     "student_id": Field("Student ID (organisers only)", "student id, student number, student no"),
     "group": Field("Group", "group, team, section, class, group name, team name"),
     "time": Field(
         "Time",
         "time, timestamp, completion time, submitted at, submitted, submission time, submission date, "
-        "date submitted, created at, datetime, date, start time, zeitstempel, horodateur, marca temporal",
+        "date submitted, created at, datetime, date, start time, zeitstempel, horodateur, marca temporal, "
+        "tijdstempel, fertigstellungszeit, heure de fin, hora de finalización, tijd van voltooien",
     ),
 }
 LONG_FIELDS = PERSON_FIELDS | {
@@ -125,7 +129,8 @@ def assign_fields(
         ranks = {
             place: (_says_nothing(table.columns[place]), [*usual, header].index(header))
             for place, header in free.items()
-            if header in usual or (field.phrase and re.search(field.phrase, header))
+            if header in usual
+            or (field.phrase and re.search(field.phrase, header) and not holds_chances(table.columns[place]))
         }
         if ranks and name not in places:
             places[name] = min(ranks, key=ranks.__getitem__)
@@ -141,6 +146,14 @@ def check_chosen(table: Table, fields: dict[str, Field], roles: Collection[str],
             )
         elif list(roles).count(role) > 1:
             report.error(table, f"More than one column is mapped to “{fields[role].meaning}”. Keep one.")
+
+
+def holds_chances(column: Column) -> bool:
+    """Whether most of what it holds could be probabilities."""
+    uses = np.bincount(column.codes, minlength=len(column.values))
+    chances = [read_chance(text) for text in column.values]
+    fitting = uses[[chance is not None and 0 <= chance.number <= 100 for chance in chances]].sum()
+    return bool(fitting and 2 * fitting >= uses[[not is_blank(text) for text in column.values]].sum())
 
 
 def _says_nothing(column: Column) -> bool:

@@ -6,7 +6,7 @@ from datetime import datetime
 import numpy as np
 
 from scoring.timeline import Skips
-from tournament.models import Forecast, Question, State, Tournament
+from tournament.models import Forecast, Participant, Question, State, Tournament
 from tournament.queries.leaderboard import leaderboard, question_scores
 from tournament.sheets.columns import QUESTION_FIELDS
 from tournament.sheets.writing import Cell
@@ -44,7 +44,7 @@ def gradebook_rows(tournament: Tournament) -> Table:
     board, scores = leaderboard(tournament), question_scores(tournament)
     questions = [each for each in tournament.questions.defer("description") if each.resolution_id in scores]
     columns = [scores[question.resolution_id or 0] for question in questions]
-    entries = list(tournament.participants.order_by("pk"))
+    entries = list(tournament.participants.select_related("user").order_by("pk"))
     ids = np.array([entry.pk for entry in entries], dtype=np.int64)
     is_charged = board.rules.skips != Skips.OMIT
     losses = np.full((len(entries), len(columns)), [each.fill if is_charged else np.nan for each in columns])
@@ -61,6 +61,7 @@ def gradebook_rows(tournament: Tournament) -> Table:
         "student_id",
         "email",
         "group",
+        "username",
         "disqualified",
         *(f"loss: {each.key}" for each in questions),
     ]
@@ -74,11 +75,23 @@ def gradebook_rows(tournament: Tournament) -> Table:
         if entry.pk in ranked:
             row = ranked[entry.pk][1]
             standing = [row.rank, row.name, row.mean_loss, row.answered]
-        roster = [entry.real_name, entry.student_id, entry.email, entry.group, _yes(entry.disqualified)]
+        roster = [
+            entry.real_name,
+            entry.student_id,
+            entry.email,
+            entry.group,
+            _username(entry),
+            _yes(entry.disqualified),
+        ]
         if entry.disqualified:
             yield [None, entry.name, None, None, *roster]
         else:
             yield [*standing, *roster, *(loss if loss == loss else None for loss in losses[at].tolist())]
+
+
+def _username(entry: Participant) -> str:
+    """What is known of someone who joined without a roster. An account's address is not the organiser's."""
+    return entry.user.username if entry.user and "@" not in entry.user.username else ""
 
 
 def own_forecast_rows(viewer: Viewer) -> Table:

@@ -13,16 +13,16 @@ from tournament.models import State, Tournament, User, Visibility
 from tournament.sheets import restoring
 from tournament.sheets.columns import FORECAST_HEADERS, QUESTION_HEADERS, check_mapping, plain
 from tournament.sheets.forecasts.entries import add_responses
-from tournament.sheets.forecasts.layout import lay_out
+from tournament.sheets.forecasts.layout import lay_out, without_summaries
 from tournament.sheets.forecasts.proposing import propose_questions
-from tournament.sheets.forecasts.responses import Responses, read_forecasts
+from tournament.sheets.forecasts.responses import Responses, count_forecasts, read_forecasts
 from tournament.sheets.limits import Limits, UnreadableFile
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder
 from tournament.sheets.questions.merging import Draft, add_questions, merge
 from tournament.sheets.questions.rows import read_questions
 from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, some
-from tournament.sheets.table import read_table
+from tournament.sheets.table import Table, read_table
 
 ATTEMPTS = 3
 HEADLINES = ("Questions", "Participants", "Forecasts", "Late")
@@ -94,7 +94,7 @@ class Import:
             add_questions(plan, drafts, timed, self.options, report)
         _describe_questions(plan, report)
         if responses.people:
-            add_responses(plan, drafts, responses, report)
+            add_responses(plan, drafts, responses, self.options, report)
         plan.summary = _summary(plan)
         if any(timed.values()) or any(each.opens or each.closes for each in plan.questions):
             report.facts["Time zone"] = f"{tournament.time_zone}, for any time that does not name its own"
@@ -104,11 +104,13 @@ class Import:
 
     def _read_forecasts(self, file: File, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
         finder = _finder(drafts)
-        table = read_table(
-            file.content, file.name, recognises=partial(_heads_forecasts, finder), limits=self.limits
-        )
+        recognises = partial(_heads_forecasts, finder)
+        check = partial(self._check_count, finder)
+        table = read_table(file.content, file.name, recognises=recognises, limits=self.limits, check=check)
         report.notes += [f"{file.name}: {note}" for note in table.notes]
         layout = lay_out(table, finder, self.options, Report())
+        if not layout.is_long:
+            table = without_summaries(table, report)
         if "questions" not in self.files and (proposed := propose_questions(table, layout, finder)):
             texts = some([f"“{shorten(row.given['question'], 40)}”" for row in proposed])
             report.offer = f"{counted(len(proposed), 'question')} can be made from {file.name}: {texts}."
@@ -120,7 +122,12 @@ class Import:
                 report.doubts.append(Doubt("make_questions", f"No question matches. {report.offer}"))
                 return Responses()
         layout = lay_out(table, finder, self.options, report)
-        return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, self.limits, report)
+        self.limits.check_forecasts(table.name, count_forecasts(table, layout))
+        return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, report)
+
+    def _check_count(self, finder: Finder, table: Table) -> None:
+        layout = lay_out(table, finder, self.options, Report())
+        self.limits.check_forecasts(table.name, count_forecasts(table, layout))
 
 
 def _finder(drafts: dict[str, Draft]) -> Finder:

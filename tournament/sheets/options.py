@@ -12,6 +12,7 @@ class Options:
     # Pairs of field and column. A column is given by its header or, as "#3", by its place. A pair holds for
     # each file that has the column, unless its field starts with "questions." or "forecasts.".
     mapping: list[tuple[str, str]] = field(default_factory=list)
+    number_from: int | None = None  # The number of the first row, for rows that name nobody.
     make_questions: bool = False
     keep_open: bool = False
     skip_invalid: bool = False

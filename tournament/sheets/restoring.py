@@ -11,6 +11,7 @@ from zipfile import ZipFile
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db.models import Model
+from numpy.typing import NDArray
 
 from scoring.models import Board, Loss
 from scoring.timeline import NO_TIME, Forecasts
@@ -92,7 +93,7 @@ def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
     questions = _add_questions(plan, load("questions"))
     people = {row["id"]: _participant(plan, row) for row in load("participants")}
     plan.participants = list(people.values())
-    _add_forecasts(plan, archive.read("forecasts.csv"), name, questions, list(people), limits)
+    imported = _add_forecasts(plan, archive.read("forecasts.csv"), name, questions, list(people), limits)
     resolved = {
         row["key"]: _moment(row["resolution"]["resolved_at"])
         for row in load("questions")
@@ -110,7 +111,8 @@ def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
         )
         for line in load("log")
     ]
-    plan.history = History(log, [_comment(row, questions, people) for row in load("comments")], resolved)
+    comments = [_comment(row, questions, people) for row in load("comments")]
+    plan.history = History(log, comments, resolved, imported)
 
 
 def _filled(instance: M, row: Document, names: list[str]) -> M:
@@ -183,12 +185,13 @@ def _comment(row: Document, questions: dict[int, Question], people: dict[int, Pa
 
 def _add_forecasts(
     plan: Plan, content: bytes, name: str, questions: dict[int, Question], people: list[int], limits: Limits
-) -> None:
+) -> dict[str, NDArray[np.bool_]]:
+    """Returns which of each question's forecasts had come from a spreadsheet."""
     limits.check_forecasts(name, content.count(b"\n") - 1)
     table = read_table(
         content, f"forecasts.csv in {name}", recognises=layout.FORECAST_HEADER.__contains__, limits=limits
     )
-    asked, person, time, given = (
+    asked, person, time, given, mark = (
         table.columns[table.header.index(title)] for title in layout.FORECAST_HEADER
     )
     places = {pk: place for place, pk in enumerate(people)}
@@ -196,6 +199,8 @@ def _add_forecasts(
     times = np.array([to_micros(_moment(text)) if text else NO_TIME for text in time.values], dtype=np.int64)
     order = np.argsort(asked.codes, kind="stable")
     reports = [_report(text) for text in given.values]
+    marks = np.array([{"0": False, "1": True}[text] for text in mark.values], dtype=bool)[mark.codes]
+    imported = {}
     for pk, rows in zip(asked.values, np.split(order, np.cumsum(np.bincount(asked.codes))), strict=False):
         question = questions[int(pk)]
         used, kinds = np.unique(given.codes[rows], return_inverse=True)
@@ -204,6 +209,8 @@ def _add_forecasts(
         plan.forecasts.append(
             (question, Forecasts(participants[rows], times[time.codes[rows]], found[kinds]))
         )
+        imported[question.key] = marks[rows]
+    return imported
 
 
 def _report(text: str) -> list[float] | None:

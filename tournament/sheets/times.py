@@ -18,19 +18,27 @@ from tournament.text import fold
 Times = NDArray[np.int64]  # Microseconds since 1970, NO_TIME or UNREADABLE.
 
 UNREADABLE = np.iinfo(np.int64).max
-ADVICE = "This is not a date that can be read. Write it like 2030-01-31 14:00, or 2030-01-31 14:00 +01:00."
 ORDERS = {"dmy": "day first", "mdy": "month first"}
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 STAMP = re.compile(
-    r"(?P<date>.+?)(?:(?:t|,? (?:at )?)(?P<hour>\d\d?)(?=:| ?[ap]\.?m)(?::(?P<minute>\d\d))?"
-    r"(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.?m\.?)? ?(?P<zone>[a-z+-].*)?)?"
+    r"(?P<date>.+?)(?:(?:t|,? (?:at |klo )?)(?P<hour>\d\d?)(?=:|\.\d\d| ?[ap]\.? ?m)(?:[:.](?P<minute>\d\d))?"
+    r"(?:[:.](?P<second>\d\d(?:[.,]\d+)?))? ?(?:(?P<half>[ap])\.? ?m\.?)? ?(?P<zone>[a-z+-].*)?)?"
 )
 OFFSET = re.compile(r"(?:utc|gmt|z)? ?(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?)?")
-# Google Forms ends a time with one of these. CST, IST, BST and others that have several meanings are left
-# out, and are understood only as the name of the tournament's own zone.
-ZONES = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7, "wet": 0, "west": 1}
+# Google Forms ends a time with one of these.
+ZONES: dict[str, float] = {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
 ZONES |= {"cet": 1, "cest": 2, "eet": 2, "eest": 3, "jst": 9, "aest": 10, "aedt": 11, "nzst": 12, "nzdt": 13}
+ZONES |= {"adt": -3, "akst": -9, "akdt": -8, "hst": -10, "msk": 3, "sgt": 8, "hkt": 8, "kst": 9, "awst": 8}
+ZONES |= {"wet": 0, "west": 1, "mez": 1, "mesz": 2, "oez": 2, "oesz": 3}
+ZONES |= {"acst": 9.5, "acdt": 10.5, "nst": -3.5, "ndt": -2.5}
+# These have several meanings, so are understood only as the name of the tournament's own zone.
+SHARED_ZONES = {
+    "cst": "America/Chicago or Asia/Shanghai",
+    "ast": "America/Halifax or America/Puerto_Rico",
+    "bst": "Europe/London",
+    "ist": "Asia/Kolkata, Europe/Dublin or Asia/Jerusalem",
+}
 
 
 def read_time(text: str, order: str, zone: tzinfo) -> datetime | None:
@@ -43,6 +51,17 @@ def read_time(text: str, order: str, zone: tzinfo) -> datetime | None:
         if 1900 < moment.year < 3000:
             return moment if moment.tzinfo else moment.replace(tzinfo=zone)
     return None
+
+
+def advice_on(text: str) -> str:
+    """What to do about a time that cannot be read."""
+    name = fold(text).rpartition(" ")[2]
+    if name in SHARED_ZONES:
+        return (
+            f"Several time zones are called {name.upper()}. Set the tournament's time zone to the one that "
+            f"is meant, such as {SHARED_ZONES[name]}."
+        )
+    return "This is not a date that can be read. Write it like 2030-01-31 14:00, or 2030-01-31 14:00 +01:00."
 
 
 def _iso(text: str) -> datetime | None:

@@ -19,6 +19,7 @@ FLAGS = {
     "dates": "--dates dmy or --dates mdy",
     "question_dates": "--dates dmy or --dates mdy (--question-dates for this file alone)",
     "timing": "--timing final or --timing averaged",
+    "number_from": "--number-from N",
     "make_questions": "--make-questions, or --questions FILE",
 }
 SWITCHES = {
@@ -50,6 +51,7 @@ class Command(CandorCommand):
         parser.add_argument("--scale", choices=["percent", "fraction"], type=lambda text: text.rstrip("s"))
         parser.add_argument("--dates", choices=["dmy", "mdy"], default="")
         parser.add_argument("--question-dates", choices=["dmy", "mdy"], help="if not the same as --dates")
+        parser.add_argument("--number-from", metavar="N", type=int, help="for rows that name nobody")
         parser.add_argument(
             "--map",
             metavar="FIELD=COLUMN",
@@ -100,6 +102,8 @@ def _options(given: dict[str, Any]) -> Options:
     ]
     if not all(field and column for field, column in pairs):
         raise CommandError("Write --map as FIELD=COLUMN, for example --map participant=Nickname.")
+    if given["number_from"] is not None and given["number_from"] < 1:
+        raise CommandError("--number-from must be 1 or more.")
     chosen = {name: given[name] for name in Options.__dataclass_fields__ if given.get(name)}
     return Options(**{"question_dates": given["dates"], **chosen, "mapping": pairs})
 

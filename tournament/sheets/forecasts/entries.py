@@ -8,54 +8,73 @@ from scoring.timeline import Forecasts
 from tournament.actions.imports import DETAILS, Plan, name_apart
 from tournament.models import Forecast, Participant
 from tournament.sheets.forecasts.people import Person, match_entries
+from tournament.sheets.forecasts.repeats import count_outranked, unseen
 from tournament.sheets.forecasts.responses import Responses
+from tournament.sheets.options import Options
 from tournament.sheets.questions.merging import Draft
-from tournament.sheets.report import Report, counted, shorten, some
-from tournament.sheets.table import distinct_rows
+from tournament.sheets.report import Doubt, Report, counted, shorten, some
+from tournament.sheets.table import Indices
 from tournament.text import fold
 
 LENGTHS = {name: getattr(Participant, name).field.max_length for name in DETAILS}
 
 
-def add_responses(plan: Plan, drafts: dict[str, Draft], responses: Responses, report: Report) -> None:
+def add_responses(
+    plan: Plan, drafts: dict[str, Draft], responses: Responses, options: Options, report: Report
+) -> None:
     places = _add_people(plan, responses, report)
     ids = np.array([entry.pk or -1 - place for place, entry in enumerate(plan.participants)], dtype=np.int64)
-    by_id = np.argsort(ids)
+    by_id, outranked = np.argsort(ids), 0
     for key, forecasts in responses.forecasts.items():
         question = drafts[key].question
         rows = replace(forecasts, participants=ids[places[forecasts.participants]])
         if question.forecast_count:
-            rows = _unseen(rows, Forecast.objects.arrays(question))
+            read, stored = rows, Forecast.objects.arrays(question)
+            rows = unseen(read, stored)
+            outranked += count_outranked(rows, read, stored)
         if len(rows.times):
             people = by_id[np.searchsorted(ids, rows.participants, sorter=by_id)]
             plan.forecasts.append((question, replace(rows, participants=people)))
-    if not report.doubts:
+    if outranked:
+        report.notes.append(
+            f"{counted(outranked, 'forecast')} will not replace what is stored, because its author has a "
+            "later one. A correction needs the time of the forecast that it corrects."
+        )
+    if not options.number_from and not report.doubts:
+        _check_numbering(plan, responses, places, report)
+    if responses.forecasts and not report.doubts:
         _describe(plan, {key: (drafts[key], rows) for key, rows in responses.forecasts.items()}, report)
 
 
-def _unseen(batch: Forecasts, stored: Forecasts) -> Forecasts:
-    """The part of `batch` that adds to `stored`; both number people alike, and have later rows later.
+def _check_numbering(plan: Plan, responses: Responses, places: Indices, report: Report) -> None:
+    """A row that names nobody is known by its number, but the third row of another file is someone else."""
+    read, added = np.zeros((2, len(plan.participants)), dtype=int)
+    for forecasts in responses.forecasts.values():
+        np.add.at(read, places[forecasts.participants], 1)
+    for _question, forecasts in plan.forecasts:
+        np.add.at(added, forecasts.participants, 1)
+    changed = [
+        plan.participants[place].name
+        for person, place in zip(responses.people, places, strict=True)
+        if person.is_nameless
+        and place >= 0
+        and plan.participants[place].pk
+        and 2 * added[place] > read[place]
+    ]
+    if changed:
+        keys = plan.tournament.participants.filter(import_key__startswith="row:").values_list(
+            "import_key", flat=True
+        )
+        following = 1 + max(int(key.removeprefix("row:")) for key in keys)
+        message = (
+            f"Rows that name nobody are known by their numbers, and these differ from what is stored: "
+            f"{some(changed, 3)}. If they are new people, number the rows from {following}; if the same "
+            "people in the same order, from 1. If rows were deleted or sorted, put them back first."
+        )
+        report.doubts.append(Doubt("number_from", message))
 
-    Of a person's rows at one time only the last counts. So where some are stored, the file's last is added
-    if it differs from the last stored, as when a cell was corrected, and the rest are not.
-    """
-    if not len(stored.times):
-        return batch
-    people = np.concatenate([stored.participants, batch.participants])
-    times = np.unique(np.concatenate([stored.times, batch.times]), return_inverse=True)[1]
-    firsts, moments = distinct_rows([np.unique(people, return_inverse=True)[1], times], len(people))
-    last_stored, last_read = np.full((2, len(firsts)), -1)
-    np.maximum.at(last_stored, moments[: len(stored.times)], np.arange(len(stored.times)))
-    moments = moments[len(stored.times) :]
-    np.maximum.at(last_read, moments, np.arange(len(batch.times)))
-    before = stored.reports[last_stored[moments]]
-    # The same sheet saved as xlsx and as CSV can differ in the sixteenth digit.
-    same = np.isclose(before, batch.reports, rtol=0, atol=1e-14, equal_nan=True).all(axis=1)
-    is_last = last_read[moments] == np.arange(len(batch.times))
-    return batch[(last_stored[moments] < 0) | (is_last & ~same)]
 
-
-def _add_people(plan: Plan, responses: Responses, report: Report) -> np.ndarray:
+def _add_people(plan: Plan, responses: Responses, report: Report) -> Indices:
     """Returns each person's place in `plan.participants`."""
     entries = plan.tournament.participants.in_bulk() if plan.tournament.pk else {}
     matches = match_entries(

@@ -5,20 +5,39 @@ from collections.abc import Iterator
 import numpy as np
 
 from tournament.sheets.forecasts.grid import BAD, BLANK, WITHDRAWN, Grid, Values
+from tournament.sheets.forecasts.people import IDENTIFYING, Person
 from tournament.sheets.questions.finder import Finder, Target
 from tournament.sheets.report import Report, locate, some
 from tournament.sheets.table import Column, Indices, Table
 from tournament.sheets.table.cells import find_label, is_blank
 
 
-def find_questions(table: Table, column: Column, finder: Finder, report: Report) -> Indices:
-    """For each row, the place of its question in `finder.targets`, or -1."""
+def find_questions(
+    table: Table,
+    columns: dict[str, Column],
+    finder: Finder,
+    people: list[Person],
+    who: Indices,
+    report: Report,
+) -> Indices:
+    """For each row, the place of its question in `finder.targets`; -1 if it names no question or nobody."""
+    column = columns["question"]
     places = {target: place for place, target in enumerate(finder.targets)}
     found = [finder.exactly(text) for text in column.values]
     advice = f"No question has this key or text. The keys are: {some([target.key for target in places])}."
     questions = np.array([places[target] if target else -1 for target in found], dtype=np.int32)[column.codes]
     report.reject_rows(table, column, np.flatnonzero(questions < 0), advice)
+    nameless = np.flatnonzero(np.array([person.is_nameless for person in people])[who])
+    names = next(columns[name] for name in IDENTIFYING if name in columns)
+    report.reject_rows(table, names, nameless, "Say whose forecast this is.")
+    questions[nameless] = -1
     return questions
+
+
+def rows_of_each(finder: Finder, questions: Indices) -> list[tuple[Target, Indices]]:
+    order = np.argsort(questions, kind="stable")
+    parts = np.split(order, np.searchsorted(questions[order], range(len(finder.targets))))[1:]
+    return list(zip(finder.targets, parts, strict=True))
 
 
 def read_grids(

@@ -2,12 +2,13 @@
 
 import re
 from collections import Counter, defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from tournament.sheets.forecasts.layout import Layout
 from tournament.sheets.table import Column, Indices, distinct_rows
-from tournament.sheets.table.cells import is_blank
+from tournament.sheets.table.cells import ERROR, is_blank
 from tournament.text import fold
 
 ADDRESS = re.compile(r"(?<![^\s<>(),;:])[^\s<>(),;:@]+@[^\s<>(),;:@]+\.[^\s<>(),;:@]+")
@@ -21,7 +22,7 @@ class Person:
     email: str = ""
     student_id: str = ""
     group: str = ""
-    row: int = 0  # The first, counting data rows from 1.
+    row: int = 0  # The number of their first data row.
     other_name: str = ""  # One that another of their rows gives.
 
     @property
@@ -41,25 +42,43 @@ class Person:
             setattr(self, field.name, getattr(self, field.name) or getattr(other, field.name))
 
 
-def read_people(columns: dict[str, Column], rows: int) -> tuple[list[Person], Indices]:
+def read_people(layout: Layout, rows: int, first_row: int) -> tuple[list[Person], Indices]:
     """The distinct people in order of appearance, and each row's place among them."""
-    used = {name: columns[name] for name in (*IDENTIFYING, "group") if name in columns}
+    used = {name: layout.fields[name] for name in (*IDENTIFYING, "group") if name in layout.fields}
+    used |= {name: _named(column) for name, column in used.items() if name == "email" or not layout.is_long}
     firsts, spellings = distinct_rows((column.codes for column in used.values()), rows)
-    seen = [_person({name: column[row] for name, column in used.items()}, int(row)) for row in firsts]
+    seen = [
+        _person({name: column[row] for name, column in used.items()}, first_row + int(row)) for row in firsts
+    ]
     # Rows that name nobody are each a person of their own.
     nameless = np.flatnonzero(np.array([person.is_nameless for person in seen], bool)[spellings])
     groups = [seen[spelling].group for spelling in spellings[nameless]]
     spellings[nameless] = len(seen) + np.arange(len(nameless))
-    seen += [Person(group=group, row=row + 1) for row, group in zip(nameless.tolist(), groups, strict=True)]
+    seen += [
+        Person(group=group, row=first_row + row) for row, group in zip(nameless.tolist(), groups, strict=True)
+    ]
     people, places = _merge(seen)
     return people, places[spellings]
 
 
+def _named(column: Column) -> Column:
+    """Everyone who is “anonymous” (as Microsoft Forms puts it) or #NULL! is not one person."""
+    values = [
+        "" if text.lower() == "anonymous" or ERROR.fullmatch(text.lower()) else text for text in column.values
+    ]
+    return replace(column, values=values)
+
+
+def _full_name(name: str, first: str, last: str) -> str:
+    """Beside only a “Surname” column, “Name” is the first name; and the other way about."""
+    if bool(first) == bool(last) or not name:
+        return f"{first} {last}".strip()
+    return name if f" {fold(first or last)} " in f" {fold(name)} " else f"{first or name} {last or name}"
+
+
 def _person(cells: dict[str, str], row: int) -> Person:
     cells = defaultdict(str, {name: " ".join(text.split()) for name, text in cells.items()})
-    if fold(cells["email"]) == "anonymous":  # What Microsoft Forms writes for everyone who is not signed in.
-        cells["email"] = ""
-    full_name = f"{cells['first_name']} {cells['last_name']}".strip()
+    full_name = _full_name(cells["participant"], cells["first_name"], cells["last_name"])
     names = [cells["participant"], full_name, cells["real_name"], cells["email"]]
     addresses = [match[0] for text in (names[3], *names[:3]) if (match := ADDRESS.search(text))]
     names = [ADDRESS.sub("", text).strip(" <>(),;:") if ADDRESS.search(text) else text for text in names]
@@ -69,7 +88,7 @@ def _person(cells: dict[str, str], row: int) -> Person:
         email=addresses[0].lower() if addresses else "",
         student_id="" if is_blank(cells["student_id"]) else cells["student_id"],
         group="" if ADDRESS.search(cells["group"]) else cells["group"],
-        row=row + 1,
+        row=row,
     )
 
 

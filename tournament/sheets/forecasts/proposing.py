@@ -6,17 +6,20 @@ from collections import defaultdict
 import numpy as np
 
 from tournament.sheets.columns import (
+    holds_chances,
     plain,
 )
 from tournament.sheets.forecasts.layout import Layout
 from tournament.sheets.questions.finder import LONGEST_TEXT, Finder, split_number, split_outcome
 from tournament.sheets.questions.rows import QuestionRow
 from tournament.sheets.report import shorten
-from tournament.sheets.table import Column, Table
-from tournament.sheets.table.cells import find_label, is_blank, read_chance, squash
+from tournament.sheets.table import Table
+from tournament.sheets.table.cells import find_label, squash
 
 # Columns of small numbers that forms and people add, and that are not questions.
-BOOKKEEPING = re.compile(r"|#|id|no|row|index|age|rank|score|total|(total)?points|(response|column)(id|\d*)")
+BOOKKEEPING = re.compile(
+    r"|#|id|no|row|index|rank|score|total|(total)?points|(response|column)(id|\d*)|(whatis)?(your)?age|howoldareyou"
+)
 KEY = re.compile(r"[A-Za-z0-9][\w-]{0,29}", re.ASCII)
 
 
@@ -47,22 +50,25 @@ def propose_questions(table: Table, layout: Layout, finder: Finder) -> list[Ques
 
 def _from_headers(layout: Layout) -> dict[str, list[str]]:
     headers = defaultdict(list)
-    for column in filter(_holds_chances, layout.unused):
-        headers[split_outcome(column.header)[0]].append(column.header)
+    for column in layout.unused:
+        is_bookkeeping = BOOKKEEPING.fullmatch(plain(column.header)) or column.header.startswith("Points - ")
+        if not is_bookkeeping and holds_chances(column):
+            headers[split_outcome(column.header)[0]].append(column.header)
     found: dict[str, list[str]] = {}
     for stem, each in headers.items():
         labels = [label for header in each if (label := split_outcome(header)[1])]
         found |= {stem: labels} if len(labels) > 1 else {header: [] for header in each}
-    return found
+    return _without_asides(found)
 
 
-def _holds_chances(column: Column) -> bool:
-    if BOOKKEEPING.fullmatch(plain(column.header)) or column.header.startswith("Points - "):
-        return False
-    uses = np.bincount(column.codes, minlength=len(column.values))
-    chances = [read_chance(text) for text in column.values]
-    fitting = uses[[chance is not None and 0 <= chance.number <= 100 for chance in chances]].sum()
-    return bool(fitting and 2 * fitting >= uses[[not is_blank(text) for text in column.values]].sum())
+def _without_asides(found: dict[str, list[str]]) -> dict[str, list[str]]:
+    """A form also asks about its respondent. Among real questions, “Years in post” stands out."""
+
+    def is_question(title: str) -> bool:
+        return bool(found[title] or split_number(title)[0] or "?" in title or len(title.split()) > 4)
+
+    questions = {title: labels for title, labels in found.items() if is_question(title)}
+    return questions if len(questions) >= len(found) / 2 else found
 
 
 def _from_rows(layout: Layout) -> dict[str, list[str]]:

@@ -12,6 +12,7 @@ LONGEST_TEXT = 500
 LEADING_NUMBER = re.compile(
     r"(?:question|q|@|#|x)?[ _]?0*(\d{1,6})(?:$|[.):_]+(?!\d)|\s+[-–—]?)\s*(.*)", re.I | re.S
 )
+SPSS_NUMBER = re.compile(r"@0*(\d{1,6})[._]*(.*)")  # SPSS takes out the spaces, and puts @ before a digit.
 LEADING_KEY = re.compile(r"(\S+?)(?:[.:)]| [-–—]) ")
 BRACKETED = re.compile(r"(.*\S)\s*\[(.+)\]", re.S)
 
@@ -33,7 +34,7 @@ def split_number(text: str) -> tuple[str, str]:
     >>> split_number("Q07: Will it rain?"), split_number("1.5 degrees?")
     (('7', 'Will it rain?'), ('', '1.5 degrees?'))
     """
-    match = LEADING_NUMBER.fullmatch(text)
+    match = LEADING_NUMBER.fullmatch(text) or SPSS_NUMBER.fullmatch(text)
     return (match[1], match[2]) if match else ("", text)
 
 
@@ -45,6 +46,16 @@ def split_outcome(header: str) -> tuple[str, str]:
 def wording(text: str) -> str:
     """A header too long to be a question's text still matches the question made of its start."""
     return squash(tidy(text)[: LONGEST_TEXT - 1]).rstrip("?*.:")
+
+
+def starts_alike(one: str, other: str) -> bool:
+    """Whether two wordings agree as far as the shorter goes, whatever their numbers and punctuation.
+
+    >>> starts_alike("@3.WillitraininPa", "Will it rain in Paris?"), starts_alike("3. Snow?", "3. Rain?")
+    (True, False)
+    """
+    first, second = (re.sub(r"[\W_]", "", fold(split_number(text)[1])) for text in (one, other))
+    return first.startswith(second) or second.startswith(first)
 
 
 class Finder:
@@ -67,12 +78,10 @@ class Finder:
 
     def exactly(self, text: str) -> Target | None:
         """By key or by text."""
-        return (
-            self.keys.get(text)
-            or self.keys.get(squash(text))
-            or self.texts.get(wording(text))
-            or self.texts.get(wording(split_number(text)[1]))
-        )
+        return self.keys.get(text) or self.keys.get(squash(text)) or self.by_text(text)
+
+    def by_text(self, text: str) -> Target | None:
+        return self.texts.get(wording(text)) or self.texts.get(wording(split_number(text)[1]))
 
     def loosely(self, text: str) -> Target | None:
         """By the key or the number that the text starts with."""

@@ -13,9 +13,9 @@ from tournament.actions.resolutions import Decision, check_decision
 from tournament.clock import to_micros
 from tournament.models import Question, State, Timing
 from tournament.sheets.options import Options
-from tournament.sheets.questions.finder import Target
+from tournament.sheets.questions.finder import Finder, Target, starts_alike, wording
 from tournament.sheets.questions.rows import DATES, QuestionRow
-from tournament.sheets.report import Doubt, Report, some
+from tournament.sheets.report import Doubt, Report, shorten, some
 from tournament.sheets.table.cells import find_label, is_blank, squash
 
 FIELDS = {"question": "text"} | {
@@ -57,6 +57,7 @@ class Draft:
 def merge(
     plan: Plan, drafts: dict[str, Draft], rows: list[QuestionRow], options: Options, report: Report
 ) -> None:
+    _check_rewording(drafts, rows, report)
     for row in rows:
         stored = drafts[row.key].stored if row.key in drafts else None
         new = Question(tournament=plan.tournament, key=row.key, timing=options.timing or Timing.FINAL)
@@ -77,6 +78,25 @@ def merge(
         row.key for row in rows if row.given.get("outcome") == "" and drafts[row.key].question.resolution
     ]:
         report.notes.append(f"An empty outcome undoes nothing, so these stay resolved: {some(kept)}.")
+
+
+def _check_rewording(drafts: dict[str, Draft], rows: list[QuestionRow], report: Report) -> None:
+    """A list numbered in another way would give each question's forecasts the outcome of another."""
+    finder, reworded = Finder([draft.target for draft in drafts.values()]), []
+    for row in rows:
+        stored, text = drafts[row.key].stored if row.key in drafts else None, row.given.get("question")
+        if not (stored and stored.forecast_count and text) or wording(text) == wording(stored.text):
+            continue
+        if (other := finder.by_text(text)) and other.key != row.key:
+            message = (
+                f"This is question {other.key}; question {row.key} is “{shorten(stored.text)}”, and has "
+                "forecasts. Correct the key, or ignore the key column to match by text."
+            )
+            report.errors.append(row.problem(message, "question"))
+        elif not starts_alike(text, stored.text):
+            reworded.append(f"“{shorten(stored.text, 40)}” to “{shorten(text, 40)}”")
+    if reworded:
+        report.notes.append(f"Reworded although they have forecasts, so check: {some(reworded)}.")
 
 
 def _is_pending(draft: Draft) -> bool:

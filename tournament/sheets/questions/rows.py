@@ -102,7 +102,7 @@ def _implied_key(text: str, row: int, known: Finder) -> str:
     numbered = known.keys.get(str(row + 1))
     if numbered and wording(numbered.text) == wording(text):
         return numbered.key
-    same = known.texts.get(wording(text))
+    same = known.by_text(text)
     return same.key if same else "" if numbered else str(row + 1)
 
 
@@ -163,7 +163,7 @@ def _dates(
     for (name, column), moments in zip(dated.items(), read.tolist(), strict=True):
         for row, time in enumerate(moments):
             if time == times.UNREADABLE:
-                report.error(table, times.ADVICE, row, column)
+                report.error(table, times.advice_on(column[row]), row, column)
             elif time != NO_TIME:
                 found[row][name] = from_micros(time)
     closes = [columns["closes"][row] for row, dates in enumerate(found) if "closes" in dates]

@@ -24,6 +24,7 @@ Row = tuple[int, list[str]]
 
 HEADER_WITHIN = 30
 MOST_COLUMNS = 16_384
+CELLS_PER_FORECAST = 5  # In the long layout.
 INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f\u200b\ufeff]")
 NUMBER = re.compile(r"[\d.,%\s]*")
 TOTALS = {"total", "totals", "grand total"}
@@ -59,6 +60,14 @@ class Table:
     def header(self) -> list[str]:
         return [column.header for column in self.columns]
 
+    def head(self, rows: int) -> "Table":
+        """The first rows. Values are in order of appearance, so those that only later rows use are last."""
+        columns = [
+            Column(each.header, each.values[: each.codes[:rows].max(initial=-1) + 1], each.codes[:rows])
+            for each in self.columns
+        ]
+        return Table(self.name, columns, self.numbers[:rows], self.notes)
+
     def rows(self) -> Iterator[Row]:
         for index, number in enumerate(self.numbers.tolist()):
             yield number, [column[index] for column in self.columns]
@@ -75,9 +84,17 @@ def distinct_rows(columns: Iterable[Indices], rows: int) -> tuple[Indices, Indic
 
 
 def read_table(
-    data: bytes, name: str, *, recognises: Callable[[str], object] = lambda _: False, limits: Limits = UPLOAD
+    data: bytes,
+    name: str,
+    *,
+    recognises: Callable[[str], object] = lambda _: False,
+    limits: Limits = UPLOAD,
+    check: Callable[[Table], None] = lambda _: None,
 ) -> Table:
-    """`recognises` is true of an expected header; it finds the header row, and the sheet in a workbook."""
+    """`recognises` is true of an expected header; it finds the header row, and the sheet in a workbook.
+
+    `check` is shown a very large table now and then as it grows, so that it can refuse one early.
+    """
     from tournament.sheets.table import delimited, xlsx
 
     limits.check_size(name, len(data))
@@ -90,7 +107,7 @@ def read_table(
     rows = (
         sheet.body() if is_workbook else _regular(sheet, name, ends_line=b"\n" in data[-2:] or data[-1] == 13)
     )
-    table = _collect(name, sheet.header, _without_footer(rows, sheet.notes), limits)
+    table = _collect(name, sheet.header, _without_footer(rows, sheet.notes), limits, check)
     table.notes = sheet.notes
     if others := ", ".join(f"“{other.title}”" for other in found if other is not sheet):
         table.notes.append(f"Read the sheet “{sheet.title}”, and ignored {others}.")
@@ -116,9 +133,8 @@ class _Sheet:
         self.recognised = max(known)
         self.start = known.index(self.recognised) if self.recognised else _first_full(tidied)
         self.header = tidied[self.start]
-        self.notes = [f"Ignored what is above the header in row {self.head[self.start][0]}."] * bool(
-            self.start
-        )
+        number = self.head[self.start][0]
+        self.notes = [f"Ignored what is above the header in row {number}."] if self.start else []
 
     def body(self) -> Iterator[Row]:
         return chain(self.head[self.start + 1 :], self.rest)
@@ -166,22 +182,32 @@ def _without_footer(rows: Iterator[Row], notes: list[str]) -> Iterator[Row]:
         yield last
 
 
-def _collect(name: str, header: list[str], rows: Iterator[Row], limits: Limits) -> Table:
+def _collect(
+    name: str, header: list[str], rows: Iterator[Row], limits: Limits, check: Callable[[Table], None]
+) -> Table:
     seen: list[dict[str, int]] = [defaultdict(count().__next__) for _ in header]
     codes = [array("i") for _ in header]
     numbers = array("i")
+
+    def so_far() -> Table:
+        columns = [
+            Column(title or f"(column {index})", [_tidy(value) for value in known], np.array(column))
+            for index, (title, known, column) in enumerate(zip(header, seen, codes, strict=True), 1)
+            if title or any(map(str.strip, known))
+        ]
+        return Table(name, columns, np.array(numbers))
+
+    next_check = CELLS_PER_FORECAST * limits.forecasts
     while block := list(islice(rows, max(1, 20_000 // len(header)))):
         numbers.extend(number for number, _ in block)
-        limits.check_cells(name, len(numbers) * len(header))
+        limits.check_cells(name, size := len(numbers) * len(header))
         columns = zip_longest(header, *(cells for _, cells in block), fillvalue="")
         for known, column, cells in zip(seen, codes, columns, strict=False):
             column.extend(map(known.__getitem__, cells[1:]))
-    found = [
-        Column(title or f"(column {index})", [_tidy(value) for value in known], np.asarray(column))
-        for index, (title, known, column) in enumerate(zip(header, seen, codes, strict=True), 1)
-        if title or any(map(str.strip, known))
-    ]
-    return Table(name, found, np.asarray(numbers))
+        if size > next_check:
+            check(so_far())
+            next_check *= 2
+    return so_far()
 
 
 def _tidy(cell: str) -> str:

@@ -6,9 +6,14 @@ from typing import NamedTuple
 
 from tournament.text import fold
 
-ERROR = re.compile(r"#(n/a|[a-z/0_]+[!?]|getting_data)|err:\d+")
+ERROR = re.compile(r"#(n/[abd]|nv|[a-z/0_]+[!?]|getting_data)|err:\d+")
 BLANK = re.compile(rf"|n/?a|n\.a\.|[-–—]|{ERROR.pattern}")
 NUMBER = re.compile(r"[+-]?(\d+[.,]?\d*|[.,]\d+)(e[+-]?\d{1,3})?")
+# Spreadsheets save TRUE and FALSE in their own language.
+NO_AND_YES = (
+    {"no", "n", "0", "false", "falsch", "faux", "falso", "onwaar", "nein", "non", "nee"},
+    {"yes", "y", "1", "true", "wahr", "vrai", "verdadero", "vero", "waar", "ja", "oui", "sí"},
+)
 
 
 class Chance(NamedTuple):
@@ -58,6 +63,6 @@ def find_label(text: str, labels: tuple[str, ...], binary: bool) -> int | None:
     """The place of an outcome among a question's labels."""
     wanted = squash(text)
     if binary:
-        return {"no": 0, "n": 0, "false": 0, "0": 0, "yes": 1, "y": 1, "true": 1, "1": 1}.get(wanted)
+        return next((place for place, words in enumerate(NO_AND_YES) if wanted in words), None)
     squashed = [squash(label) for label in labels]
     return labels.index(text) if text in labels else squashed.index(wanted) if wanted in squashed else None

@@ -1,13 +1,16 @@
 """A CSV file as rows of text."""
 
 import csv
+import re
 from collections.abc import Iterator
 from io import BytesIO, TextIOWrapper
 from itertools import islice
 
 from tournament.sheets.limits import UnreadableFile
 
-ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # In order of trial, unless there is a byte-order mark.
+# Quoted cells, apostrophes and the commas of a sentence say nothing about the separator.
+PROSE = re.compile(r"\"[^\"]*\"|, |['\0]")
 OTHER_KINDS = {
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
@@ -25,33 +28,20 @@ OTHER_KINDS = {
 
 
 def read_rows(data: bytes, name: str) -> Iterator[list[str]]:
+    from bs4 import UnicodeDammit
+    from clevercsv import Sniffer
+
     for start, kind in OTHER_KINDS.items():
         if data[:100].lstrip().startswith(start):
             raise _wrong_kind(name, kind)
-    text = TextIOWrapper(BytesIO(data), _encoding(data))
+    decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
+    text = TextIOWrapper(BytesIO(decoded.markup), decoded.original_encoding)
     sample = "".join(islice(filter(str.strip, text), 50))[:20_000]
     if sample.count("\0") * 300 > len(sample) + 1000 or "\0" in sample[:4]:
         raise _wrong_kind(name, "not text in UTF-8, UTF-16 or Windows-1252")
+    dialect = Sniffer().sniff(PROSE.sub("x", sample), delimiters=",;\t")
     text.seek(0)
-    return _rows(text, _delimiter(sample.replace("\0", "")), name)
-
-
-def _encoding(data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # The first that fits, not the likeliest: judged as prose, a table in UTF-8 can pass for Windows-1252.
-    fitting = {match.encoding for match in from_bytes(data, cp_isolation=ENCODINGS, threshold=10)}
-    return min(fitting, key=ENCODINGS.index, default="latin_1").replace("utf_8", "utf_8_sig")
-
-
-def _delimiter(sample: str) -> str:
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
-
-    # Only these three: left to itself, the detector takes apostrophes for quotation marks.
-    dialects = [SimpleDialect(delimiter, '"', "") for delimiter in ",;\t"]
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
-    return str(max(dialects, key=lambda dialect: scores[dialect].Q or 0).delimiter)
+    return _rows(text, (dialect and dialect.delimiter) or ",", name)  # A single column has no separator.
 
 
 def _rows(text: TextIOWrapper, delimiter: str, name: str) -> Iterator[list[str]]:
