@@ -156,6 +156,12 @@ def test_questions_can_be_made_from_the_forecasts(load, refusal, forecasts):
     assert means() == pytest.approx(MEANS)
 
 
+@pytest.mark.parametrize("forecasts", [WIDE, LONG], ids=["wide", "long"])
+def test_responses_and_bare_outcomes_make_a_board_in_one_step(load, forecasts):
+    assert "” B" in load(forecasts=forecasts, questions="key,outcome\n1,yes\n2,b\n")
+    assert means() == pytest.approx(MEANS)
+
+
 def test_a_forms_own_columns_are_not_made_into_questions(load):
     header = "ID,Name,Total points,Points - Rain?,Rain?,Notes,How old are you?,Years in post"
     load("--make-questions", forecasts=f"{header}\n1,Ann,0,0,70,None,41,7\n")

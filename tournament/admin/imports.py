@@ -9,6 +9,7 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -60,6 +61,8 @@ def preview(request: HttpRequest, tournament: Tournament) -> HttpResponse:
             request, _("Imported. %s") % report.summary if report.summary else _("Nothing was new.")
         )
         has_board = tournament.questions.in_state(State.RESOLVED).exists()
+        if not has_board and tournament.questions.in_state(State.CLOSED).exists():
+            messages.info(request, _how_to_resolve(tournament))
         return redirect("leaderboard" if has_board else "admin:hub", tournament.slug)
     context = {
         "tournament": tournament,
@@ -74,6 +77,15 @@ def preview(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "digest": _digest(job.options),
     }
     return render(request, "admin/imports/preview.html", context)
+
+
+def _how_to_resolve(tournament: Tournament) -> str:
+    return format_html(
+        _(
+            'To resolve many at once, fill in the outcome column of <a href="{}">this sheet</a> and import it.'
+        ),
+        reverse("admin:import_questions_template", args=[tournament.slug, "xlsx"]),
+    )
 
 
 def _uploads(request: HttpRequest, tournament: Tournament) -> dict[str, Upload]:

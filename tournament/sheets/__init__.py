@@ -8,7 +8,9 @@ Start at importing.py, which takes these steps:
     questions/   a table to new and changed questions, and their outcomes
     forecasts/   a table to people and their forecasts
 
-options.py is what the organiser can say, report.py what they are told, and limits.py how large a file may be.
+options.py is what the organiser can say, report.py and summary.py what they are told, and limits.py how large
+a file may be.
+
 An archive is written by archive.py and read by restoring.py. exports.py has the tables to download,
 writing.py makes files of them, and attachments.py responses. roster.py reads class lists.
 """

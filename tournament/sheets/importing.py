@@ -1,7 +1,6 @@
 """An import from start to finish, for the admin and the command line alike."""
 
 from dataclasses import dataclass
-from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -9,23 +8,23 @@ from django.utils.translation import gettext as _
 from scoring.models import DEFAULT_LOSS, Board, Loss
 from scoring.timeline import NO_TIME
 from tournament.actions.imports import Overtaken, Plan, Progress, carry_out
-from tournament.models import State, Tournament, User, Visibility
+from tournament.models import Tournament, User, Visibility
 from tournament.sheets import restoring
 from tournament.sheets.columns import FORECAST_HEADERS, QUESTION_HEADERS, check_mapping, plain
 from tournament.sheets.forecasts.entries import add_responses
-from tournament.sheets.forecasts.layout import lay_out, without_summaries
+from tournament.sheets.forecasts.layout import Layout, lay_out, without_summaries
 from tournament.sheets.forecasts.proposing import propose_questions
 from tournament.sheets.forecasts.responses import Responses, count_forecasts, read_forecasts
 from tournament.sheets.limits import Limits, UnreadableFile
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder
 from tournament.sheets.questions.merging import Draft, add_questions, merge
-from tournament.sheets.questions.rows import read_questions
+from tournament.sheets.questions.rows import QuestionRow, has_texts, read_questions
 from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, some
+from tournament.sheets.summary import describe_plan
 from tournament.sheets.table import Table, read_table
 
 ATTEMPTS = 3
-HEADLINES = ("Questions", "Participants", "Forecasts", "Late")
 
 
 @dataclass(frozen=True)
@@ -80,54 +79,64 @@ class Import:
         tournament = plan.tournament
         stored = tournament.questions.select_related("resolution") if tournament.pk else ()
         drafts = {question.key: Draft(question, question) for question in stored}
-        if file := self.files.get("questions"):
-            table = read_table(file.content, file.name, recognises=_heads_questions, limits=self.limits)
-            report.notes += [f"{file.name}: {note}" for note in table.notes]
-            rows = read_questions(table, _finder(drafts).targets, self.options, tournament.zone, report)
-            merge(plan, drafts, rows, self.options, report)
+        if "questions" in self.files:
+            self._read_questions(plan, drafts, report)
         responses = Responses()
-        if (file := self.files.get("forecasts")) and (drafts or "questions" not in self.files):
-            responses = self._read_forecasts(file, plan, drafts, report)
+        if "forecasts" in self.files and (drafts or "questions" not in self.files):
+            responses = self._read_forecasts(plan, drafts, report)
         check_mapping(self.options.mapping, report)
         timed = {key: bool((rows.times != NO_TIME).any()) for key, rows in responses.forecasts.items()}
         if responses.forecasts or "forecasts" not in self.files:  # Or it would ask for timings needlessly.
             add_questions(plan, drafts, timed, self.options, report)
-        _describe_questions(plan, report)
         if responses.people:
             add_responses(plan, drafts, responses, self.options, report)
-        plan.summary = _summary(plan)
-        if any(timed.values()) or any(each.opens or each.closes for each in plan.questions):
-            report.facts["Time zone"] = f"{tournament.time_zone}, for any time that does not name its own"
-        report.facts = {
-            title: report.facts[title] for title in HEADLINES if title in report.facts
-        } | report.facts
+        describe_plan(plan, any(timed.values()), report)
 
-    def _read_forecasts(self, file: File, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
-        finder = _finder(drafts)
-        recognises = partial(_heads_forecasts, finder)
-        check = partial(self._check_count, finder)
-        table = read_table(file.content, file.name, recognises=recognises, limits=self.limits, check=check)
+    def _read_questions(self, plan: Plan, drafts: dict[str, Draft], report: Report) -> None:
+        file = self.files["questions"]
+        table = read_table(file.content, file.name, recognises=_heads_questions, limits=self.limits)
         report.notes += [f"{file.name}: {note}" for note in table.notes]
-        layout = lay_out(table, finder, self.options, Report())
-        if not layout.is_long:
-            table = without_summaries(table, report)
-        if "questions" not in self.files and (proposed := propose_questions(table, layout, finder)):
+        if "forecasts" in self.files and not drafts and not has_texts(table, self.options):
+            # Only keys and outcomes, so the headers of the forecasts have to give the questions.
+            proposed = self._proposals(self._forecasts_table(Finder([]), Report()), Finder([]))
+            merge(plan, drafts, proposed, self.options, report)
+        rows = read_questions(table, _finder(drafts).targets, self.options, plan.tournament.zone, report)
+        merge(plan, drafts, rows, self.options, report)
+
+    def _read_forecasts(self, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
+        table = self._forecasts_table(_finder(drafts), report)
+        proposed = [] if "questions" in self.files else self._proposals(table, _finder(drafts))
+        if proposed:
             texts = some([f"“{shorten(row.given['question'], 40)}”" for row in proposed])
-            report.offer = f"{counted(len(proposed), 'question')} can be made from {file.name}: {texts}."
-            if self.options.make_questions:
-                merge(plan, drafts, proposed, self.options, report)
-                finder = _finder(drafts)
-            elif not (finder.targets if layout.is_long else layout.slots):
-                lay_out(table, finder, self.options, report)
-                report.doubts.append(Doubt("make_questions", f"No question matches. {report.offer}"))
-                return Responses()
+            report.offer = f"{counted(len(proposed), 'question')} can be made from {table.name}: {texts}."
+        if self.options.make_questions:
+            merge(plan, drafts, proposed, self.options, report)
+        finder = _finder(drafts)
         layout = lay_out(table, finder, self.options, report)
+        if proposed and not (finder.targets if layout.is_long else layout.slots):
+            report.doubts.append(Doubt("make_questions", f"No question matches. {report.offer}"))
+            return Responses()
         self.limits.check_forecasts(table.name, count_forecasts(table, layout))
         return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, report)
 
-    def _check_count(self, finder: Finder, table: Table) -> None:
-        layout = lay_out(table, finder, self.options, Report())
-        self.limits.check_forecasts(table.name, count_forecasts(table, layout))
+    def _forecasts_table(self, finder: Finder, report: Report) -> Table:
+        def recognises(header: str) -> bool:
+            return plain(header) in FORECAST_HEADERS or finder.recognises(header)
+
+        def check(table: Table) -> None:
+            self.limits.check_forecasts(table.name, count_forecasts(table, self._glance(table, finder)))
+
+        file = self.files["forecasts"]
+        table = read_table(file.content, file.name, recognises=recognises, limits=self.limits, check=check)
+        report.notes += [f"{file.name}: {note}" for note in table.notes]
+        return table if self._glance(table, finder).is_long else without_summaries(table, report)
+
+    def _proposals(self, table: Table, finder: Finder) -> list[QuestionRow]:
+        return propose_questions(table, self._glance(table, finder), finder)
+
+    def _glance(self, table: Table, finder: Finder) -> Layout:
+        """A layout that is not the last word, so is not reported."""
+        return lay_out(table, finder, self.options, Report())
 
 
 def _finder(drafts: dict[str, Draft]) -> Finder:
@@ -136,10 +145,6 @@ def _finder(drafts: dict[str, Draft]) -> Finder:
 
 def _heads_questions(header: str) -> bool:
     return plain(header) in QUESTION_HEADERS
-
-
-def _heads_forecasts(finder: Finder, header: str) -> bool:
-    return plain(header) in FORECAST_HEADERS or finder.recognises(header)
 
 
 def _begin(slug: str) -> Plan:
@@ -172,38 +177,3 @@ def _apply_options(plan: Plan, options: Options) -> None:
                 f"There is no loss called “{options.loss}”. Choose from: {some([*losses], 20)}."
             )
         plan.loss = losses[options.loss.lower()]
-
-
-def _describe_questions(plan: Plan, report: Report) -> None:
-    new = sum(not question.pk for question in plan.questions)
-    annulled = sum(decision.outcome is None for decision in plan.decisions)
-    counts = {
-        "new": new,
-        "changed": len(plan.questions) - new,
-        "to resolve": len(plan.decisions) - annulled,
-        "to annul": annulled,
-        "to close, so that nobody answers with hindsight": len(plan.closing),
-    }
-    parts = [f"{count:,} {what}" for what, count in counts.items() if count]
-    if parts:
-        report.facts["Questions"] = "; ".join(parts)
-    report.closes_questions = bool(plan.closing)
-
-
-def _summary(plan: Plan) -> str:
-    """The line for the public log. It leaves out the file's name, which may hold a person's."""
-    counts = {
-        "question": sum(not question.pk for question in plan.questions),
-        "question edit": sum(bool(question.pk) for question in plan.questions),
-        "outcome": len(plan.decisions),
-        "participant": sum(not entry.pk for entry in plan.participants),
-        "participant edit": len(plan.updated),
-        "forecast": plan.forecast_count,
-    }
-    parts = ", ".join(counted(count, noun) for noun, count in counts.items() if count)
-    over = (State.CLOSED, State.RESOLVED)
-    after = sum(
-        len(rows.times) for question, rows in plan.forecasts if question.pk and question.state in over
-    )
-    hindsight = f" Forecasts added to questions that had already closed: {after:,}." if after else ""
-    return f"From a spreadsheet: {parts}.{hindsight}" if parts else ""

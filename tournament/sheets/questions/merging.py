@@ -59,9 +59,10 @@ def merge(
 ) -> None:
     _check_rewording(drafts, rows, report)
     for row in rows:
-        stored = drafts[row.key].stored if row.key in drafts else None
         new = Question(tournament=plan.tournament, key=row.key, timing=options.timing or Timing.FINAL)
-        draft = drafts[row.key] = Draft(copy(stored) if stored else new, stored, row)
+        before = drafts.get(row.key, Draft(new))
+        stored = before.stored
+        draft = drafts[row.key] = Draft(copy(before.question), stored, row)
         for column, name in FIELDS.items():
             if column in row.given:
                 setattr(draft.question, name, row.given[column])

@@ -41,6 +41,11 @@ class QuestionRow:
         return Problem(self.file, message, self.row, shorten(header), shorten(text))
 
 
+def has_texts(table: Table, options: Options) -> bool:
+    chosen = chosen_roles(table, "questions", options.mapping, Report())
+    return "question" in assign_fields(table, QUESTION_FIELDS, chosen)
+
+
 def read_questions(
     table: Table, known: Sequence[Target], options: Options, zone: tzinfo, report: Report
 ) -> list[QuestionRow]:
