@@ -40,3 +40,12 @@ def test_the_headers_of_a_form_serve_as_a_list_of_outcomes(load):
     load("--make-questions", forecasts="Name,1. Rain?,2. Snow?\nAnn,70,10\n")
     load(questions="Question;Outcome\n2. Snow?;FALSCH\n1. Rain?;WAHR\n")
     assert means() == pytest.approx({"Ann": 0.05})
+
+
+def test_responses_that_came_after_the_first_import_are_late_with_a_remedy(load, time_machine):
+    time_machine.move_to("2020-01-02")
+    load("--make-questions", forecasts=TIMED)
+    time_machine.move_to("2020-01-04")
+    printed = load(forecasts=TIMED + "2020-01-03 10:00:00,Cy,50\n")
+    assert "Late: 1" in printed
+    assert "reopen it" in printed

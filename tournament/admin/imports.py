@@ -81,9 +81,7 @@ def preview(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 def _how_to_resolve(tournament: Tournament) -> str:
     return format_html(
-        _(
-            'To resolve many at once, fill in the outcomes in <a href="{}">this sheet</a> and import it.'
-        ),
+        _('To resolve many at once, fill in the outcomes in <a href="{}">this sheet</a> and import it.'),
         reverse("admin:import_questions_template", args=[tournament.slug, "xlsx"]),
     )
 

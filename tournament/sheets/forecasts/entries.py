@@ -139,6 +139,11 @@ def _describe(plan: Plan, read: dict[str, tuple[Draft, Forecasts]], report: Repo
     report.facts["Forecasts"] = (
         f"{total:,} on {counted(len(read), 'question')}, {_new(plan.forecast_count, total)}"
     )
+    if any(read[key][0].question.closed_at and not read[key][0].question.resolution for key in late):
+        report.notes.append(
+            "Some forecasts are late because their question was closed by hand or by an earlier import. "
+            "For them to count, reopen it in the admin; its forecasts have been visible meanwhile."
+        )
     on = some([f"{key} ({count:,})" for key, count in late.items()])
     for title, count, meaning in [
         ("Withdrawals", withdrawals, "each ends that person's forecast"),
