@@ -49,7 +49,7 @@ def test_every_layout_gives_the_same_board(load, forecasts):
 
 
 def test_an_import_is_marked_logged_and_private(load):
-    load(questions=QUESTIONS, forecasts=WIDE)
+    assert "Seen by: members only" in load(questions=QUESTIONS, forecasts=WIDE)
     assert [row.imported for row in Forecast.objects.all()] == [True] * 4
     assert "4 forecasts" in LogEntry.objects.get(kind="imported").text
     assert Tournament.objects.get().visibility == "private"
@@ -158,7 +158,7 @@ def test_questions_can_be_made_from_the_forecasts(load, refusal, forecasts):
 
 @pytest.mark.parametrize("forecasts", [WIDE, LONG], ids=["wide", "long"])
 def test_responses_and_bare_outcomes_make_a_board_in_one_step(load, forecasts):
-    assert "” B" in load(forecasts=forecasts, questions="key,outcome\n1,yes\n2,b\n")
+    assert "B for “" in load(forecasts=forecasts, questions="key,outcome\n1,yes\n2,b\n")
     assert means() == pytest.approx(MEANS)
 
 

@@ -1,7 +1,7 @@
 """What a plan will do, in words for the preview and for the public log."""
 
 from tournament.actions.imports import Plan
-from tournament.models import State
+from tournament.models import State, Visibility
 from tournament.sheets.report import Report, counted, shorten, some
 
 HEADLINES = ("Questions", "Outcomes", "Participants", "Forecasts", "Late")
@@ -12,6 +12,12 @@ def describe_plan(plan: Plan, has_times: bool, report: Report) -> None:
     _describe_questions(plan, report)
     if has_times or any(each.opens or each.closes for each in plan.questions):
         report.facts["Time zone"] = f"{plan.tournament.time_zone}, for any time that does not name its own"
+    if plan.participants:
+        is_private = plan.tournament.visibility == Visibility.PRIVATE
+        report.facts["Seen by"] = (
+            f"{'members only, as the tournament is private' if is_private else 'anyone'}: "
+            "public names, groups, and forecasts on closed questions"
+        )
     report.facts = {title: report.facts[title] for title in HEADLINES if title in report.facts} | report.facts
 
 
@@ -29,7 +35,7 @@ def _describe_questions(plan: Plan, report: Report) -> None:
     if parts:
         report.facts["Questions"] = "; ".join(parts)
     if outcomes := [
-        f"“{shorten(each.question.text, 50)}” {each.outcome or 'annulled'}" for each in plan.decisions
+        f"{each.outcome or 'Annulled'} for “{shorten(each.question.text, 50)}”" for each in plan.decisions
     ]:
         report.facts["Outcomes"] = some(outcomes)
     report.closes_questions = bool(plan.closing)
