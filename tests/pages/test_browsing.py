@@ -4,7 +4,6 @@ from datetime import UTC, datetime
 import pytest
 from django.template.loader import render_to_string
 from django.test import Client
-from django.utils import timezone
 
 from scoring.models import Loss
 from tests import make
@@ -117,10 +116,3 @@ def test_every_link_leads_somewhere(rain, cup, organiser, client_of):
     links = set(re.findall(r'<a [^>]*href="(/[^"#]*)', "".join(pages)))
     assert len(links) > 15
     assert [link for link in links if client.get(link).status_code != 200] == []
-
-
-def test_the_list_marks_a_forecast_that_came_too_late(rain, ann, client_of):
-    known = timezone.now()
-    make.forecast(ann, rain, 0.99)
-    resolve(rain, None, "Yes", known)
-    assert "You, too late to be scored: 99% Yes" in text_of(client_of(ann).get("/t/spring/"))

@@ -30,10 +30,10 @@ def edit_entry(tournament, current, **changes):
 
 def test_rows_show_rank_movement_mean_and_answers_among_the_references(played, client):
     assert table_rows(client.get(BOARD)) == [
-        "Crowd 0.1150",
+        "Crowd the mean forecast 0.1150",
         "1 up 1 Ann 0.1400 2/2",
         "2 down 1 Bob 0.1717 1/2 0.0100",
-        "Always uniform 0.2917",
+        "Always uniform an even guess 0.2917",
     ]
 
 
@@ -121,3 +121,22 @@ def test_only_the_embedded_board_may_be_framed(played, ann, client_of):
 def test_only_a_public_board_is_embedded(played, ann, client_of, visibility):
     Tournament.objects.update(visibility=visibility)
     assert client_of(ann).get(f"{BOARD}embed/").status_code == 404
+
+
+def test_names_and_groups_stay_text_in_the_table_and_the_pinned_row(played, bob, client_of):
+    edit_entry(played, "Bob", name="<i>Bob", group="<u>Blue")
+    page = client_of(bob).get(BOARD).text
+    assert "<i>" not in page and "<u>" not in page and page.count("&lt;i&gt;Bob") == 2
+
+
+def test_groups_are_offered_only_where_there_are_some(played, client):
+    assert "/groups/" not in client.get(BOARD).text
+    edit_entry(played, "Bob", group="Blue")
+    assert "/t/spring/groups/" in client.get(BOARD).text
+
+
+def test_page_links_keep_the_filters(played, client, monkeypatch):
+    monkeypatch.setattr(board, "ROWS_PER_PAGE", 1)
+    page = client.get(BOARD, {"who": "people", "page": 2, "x": '"><'}).text
+    assert '<a href="?who=people&amp;x=%22%3E%3C&amp;page=1" rel="prev"' in page
+    assert '<span aria-current="page">2</span>' in page and 'rel="next"' not in page

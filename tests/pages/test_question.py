@@ -192,3 +192,21 @@ def test_one_forecast_takes_at_most_eight_queries(rain, cup, ann, client_of):
         client.post(RAIN, {"chance/rain/": "70"})
     assert len(queries) <= 8
     assert len(stored()) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "warned"), [("0.7", True), (",05", True), ("0.7%", False), ("0", False), ("70", False)]
+)
+def test_a_fraction_typed_for_a_percentage_is_pointed_out(rain, client, text, warned):
+    assert ("less than 1%" in client.get(f"{RAIN}costs/", {"chance/rain/": text}).json()["html"]) == warned
+
+
+def test_the_list_shows_the_forecast_that_counted_and_not_a_late_one(rain, cup, ann, client_of):
+    make.forecast(ann, rain, 0.8)
+    known_at = timezone.now()
+    make.forecast(ann, rain, 0.99)
+    make.forecast(ann, cup, [0.2, 0.5, 0.3])
+    resolve(rain, None, "Yes", known_at)
+    resolve(cup, None, "A", known_at)
+    page = text_of(client_of(ann).get("/t/spring/"))
+    assert "You: 80% Yes" in page and page.count("You:") == 1

@@ -50,8 +50,8 @@ def reliability_figure(record: Record) -> Figure | None:
             plots.percent_axis(_("How often it happened")),
             (
                 Series(_("Perfect calibration"), ((0, 0), (1, 1)), plots.GREY, dashes=plots.DOTTED),
-                Series(_("Best rising fit"), tuple(calibration.curve), plots.ORANGE),
-                Series(_("Chances given, with their count"), dots, mark=Mark.DOT, counts=counts),
+                Series(_("Trend of the dots"), tuple(calibration.curve), plots.ORANGE),
+                Series(_("Forecasts, and how many"), dots, mark=Mark.DOT, counts=counts),
             ),
         ),
         alt=_("Reliability diagram: chances given (%(count)s in all) against how often things happened.")

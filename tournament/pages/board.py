@@ -37,7 +37,7 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
     name = request.GET.get("loss", "")
     try:
         official = name in ("", viewer.tournament.board.loss.name)
-        context["html"] = _official(request, viewer) if official else _unofficial(request, viewer, name)
+        context |= _official(request, viewer) if official else _unofficial(request, viewer, name)
     except ValidationError as error:
         context["problems"] = error.messages
     return render(request, "tournament/leaderboard.html", context)
@@ -53,49 +53,48 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
         raise Http404
 
     def rendered() -> str:
-        context = _official_table(tournament).context(request.GET, EMBEDDED_ROWS_PER_PAGE)
-        context |= {"loss": tournament.board.loss, "embedded": True}
+        table = BoardTable(tournament, leaderboard(tournament), rank_luck(tournament), embedded=True)
+        context = table.context(request.GET, EMBEDDED_ROWS_PER_PAGE) | {"loss": tournament.board.loss}
         return render_to_string("tournament/embed.html", context, request)
 
-    return HttpResponse(_kept(request, tournament, rendered))
+    return HttpResponse(_kept(tournament, request.get_full_path(), rendered))
 
 
-def _official(request: HttpRequest, viewer: Viewer) -> str:
+def _official(request: HttpRequest, viewer: Viewer) -> dict[str, str]:
     tournament, loss = viewer.tournament, viewer.tournament.board.loss
-    table = _official_table(tournament)
+    table = BoardTable(tournament, leaderboard(tournament), rank_luck(tournament))
 
-    def rendered() -> str:
-        context = table.context(request.GET, ROWS_PER_PAGE) | loss_notes(tournament, loss)
+    def page() -> str:
+        context = table.context(request.GET, ROWS_PER_PAGE) | {"loss": loss}
+        return render_to_string("leaderboard/board.html", context, request)
+
+    def notes() -> str:
+        context = table.columns | loss_notes(tournament, loss)
         # Which other losses are on offer can change while the board does not. The built-in ones always are.
         context["other_losses"] = [name for name in BUILT_INS if name != loss.name]
         if tournament.visibility == Visibility.PUBLIC:
             address = request.build_absolute_uri(reverse("embed", args=[tournament.slug]))
             context["embed_code"] = EMBED_CODE.format(address=address, title=_("Leaderboard"))
-        return render_to_string("leaderboard/board.html", context, request)
+        return render_to_string("leaderboard/notes.html", context)
 
-    return table.pin(viewer.entry, _kept(request, tournament, rendered))
+    return {
+        "table": table.pin(viewer.entry, _kept(tournament, request.get_full_path(), page)),
+        "notes": _kept(tournament, request.build_absolute_uri(request.path), notes),
+    }
 
 
-def _unofficial(request: HttpRequest, viewer: Viewer, name: str) -> str:
+def _unofficial(request: HttpRequest, viewer: Viewer, name: str) -> dict[str, str]:
     loss, board = unofficial_board(viewer.tournament, name)
     table = BoardTable(viewer.tournament, board)
     context = table.context(request.GET, ROWS_PER_PAGE) | loss_notes(viewer.tournament, loss)
     context |= {"unofficial": True, "other_losses": [other.name for other in other_losses(viewer.tournament)]}
-    return table.pin(viewer.entry, render_to_string("leaderboard/board.html", context, request))
+    return {
+        "table": table.pin(viewer.entry, render_to_string("leaderboard/board.html", context, request)),
+        "notes": render_to_string("leaderboard/notes.html", context),
+    }
 
 
-def _official_table(tournament: Tournament) -> BoardTable:
-    return BoardTable(tournament, leaderboard(tournament), rank_luck(tournament))
-
-
-def _kept(request: HttpRequest, tournament: Tournament, rendered: Callable[[], str]) -> str:
-    """The address holds the page and the filters."""
+def _kept(tournament: Tournament, address: str, rendered: Callable[[], str]) -> str:
+    """`address` holds whatever the rendering takes from the request: the page and filters, or the host."""
     board = tournament.board
-    key = (
-        request.build_absolute_uri(),
-        board.version,
-        board.loss.name,
-        board.loss.description,
-        get_language(),
-    )
-    return once(key, rendered)
+    return once((address, board.version, board.loss.name, board.loss.description, get_language()), rendered)

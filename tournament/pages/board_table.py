@@ -1,21 +1,19 @@
-"""The lines of a leaderboard's table."""
+"""A page of a leaderboard's table."""
 
 import heapq
-from collections.abc import Iterable
 from dataclasses import dataclass
-from math import isclose
-from operator import attrgetter
+from functools import cached_property
+from operator import itemgetter
 from typing import Any
 
 from django.core.paginator import Paginator
 from django.http import QueryDict
-from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
-from scoring.timeline import Skips
-from scoring.uncertainty import Luck, RankLuck
+from scoring.uncertainty import RankLuck
 from tournament.models import Participant, Tournament
+from tournament.pages.board_rows import RowWriter
 from tournament.queries.leaderboard import Leaderboard, Row
 
 BOTS = {"bots": True, "people": False}
@@ -24,35 +22,32 @@ PLACE_FOR_OWN_ROW = "<!-- own row -->"
 
 
 @dataclass(frozen=True)
-class Line:
-    """Someone's row, or with none, a reference to compare with."""
-
-    name: str
-    mean_loss: float
-    row: Row | None = None
-    luck: Luck | None = None
-
-    @property
-    def answered_mean(self) -> float | None:
-        """Only where skips make it differ."""
-        if self.row is None or isclose(self.row.answered_mean, self.mean_loss, abs_tol=1e-12):
-            return None
-        return self.row.answered_mean
-
-
-@dataclass(frozen=True)
 class BoardTable:
     tournament: Tournament
     board: Leaderboard
     luck: RankLuck | None = None
+    embedded: bool = False
+
+    @cached_property
+    def writer(self) -> RowWriter:
+        return RowWriter(self.tournament.slug, self.board, self.luck, embedded=self.embedded)
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {
+            "tournament": self.tournament,
+            "board": self.board,
+            "has_luck": self.luck is not None,
+            "has_answered_means": self.writer.has_answered_means,
+        }
 
     def context(self, query: QueryDict, size: int) -> dict[str, Any]:
         """The page that the query asks for. It is the same for every reader."""
         search, group, who = (query.get(name, "").strip() for name in ("q", "group", "who"))
         page = Paginator(self.board.rows(search, group, BOTS.get(who)), size).get_page(query.get("page"))
-        return self._columns() | {
+        return self.columns | {
             "page": page,
-            "lines": self._with_references(self._lines(page)),
+            "rows": self._body([*page.object_list]),
             "search": search,
             "group": group,
             "who": who,
@@ -61,36 +56,22 @@ class BoardTable:
 
     def pin(self, entry: Participant | None, html: str) -> SafeString:
         """Put the reader's own row at the top of the rendered table."""
-        own = ""
-        if entry and (row := self.board.row_of(entry.pk)):
-            context = self._columns() | {"lines": self._lines([row]), "pinned": True}
-            own = render_to_string("leaderboard/lines.html", context)
-        return SafeString(html.replace(PLACE_FOR_OWN_ROW, own))
+        row = self.board.row_of(entry.pk) if entry else None
+        return SafeString(html.replace(PLACE_FOR_OWN_ROW, self.writer.entry(row, own=True) if row else ""))
 
-    def _columns(self) -> dict[str, Any]:
-        anyone_skipped = (self.board.standings.entries["answered"] < self.board.resolved).any()
-        return {
-            "tournament": self.tournament,
-            "board": self.board,
-            "entry_count": len(self.board.people),
-            "has_luck": self.luck is not None,
-            "has_answered_means": anyone_skipped and self.board.rules.skips != Skips.OMIT,
-        }
-
-    def _lines(self, rows: Iterable[Row]) -> list[Line]:
-        luck = self.luck
-        return [
-            Line(row.name, row.mean_loss, row, luck.get(row.participant_id) if luck else None) for row in rows
-        ]
-
-    def _with_references(self, lines: list[Line]) -> list[Line]:
+    def _body(self, rows: list[Row]) -> SafeString:
         """The two references stand among the ranked, where their means put them."""
-        if self.board.crowd_mean is None or self.board.uniform_mean is None:
-            return lines
-        by_mean = attrgetter("mean_loss")
+        ranked = [(row.mean_loss, self.writer.entry(row)) for row in rows if row.rank]
+        merged = [html for _mean, html in heapq.merge(ranked, self._references(), key=itemgetter(0))]
+        return SafeString("\n".join(merged + [self.writer.entry(row) for row in rows if not row.rank]))
+
+    def _references(self) -> list[tuple[float, str]]:
         references = [
-            Line(_("Crowd"), self.board.crowd_mean),
-            Line(_("Always uniform"), self.board.uniform_mean),
+            (_("Crowd"), _("the mean forecast"), self.board.crowd_mean),
+            (_("Always uniform"), _("an even guess"), self.board.uniform_mean),
         ]
-        ranked = [line for line in lines if line.row and line.row.rank]
-        return [*heapq.merge(ranked, sorted(references, key=by_mean), key=by_mean), *lines[len(ranked) :]]
+        return sorted(
+            (mean, self.writer.reference(name, meaning, mean))
+            for name, meaning, mean in references
+            if mean is not None
+        )

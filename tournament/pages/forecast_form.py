@@ -4,6 +4,7 @@ A field's name holds the question's key and the outcome's label. A submission ca
 a query, and can never be misread because the outcomes were reordered while the page was open.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -62,6 +63,11 @@ class ForecastForm:
     def boxes(self) -> list[Box]:
         prefix = f"chance/{self.question.key}/"
         return [Box(label, prefix + label, self.texts.get(label, "")) for label in labels_of(self.question)]
+
+    @property
+    def looks_like_a_fraction(self) -> bool:
+        """0.7 is easily typed for 70. With several outcomes, the total gives that away."""
+        return bool(re.fullmatch(r"0?[.,]0*[1-9]\d*", self.texts.get(ONLY_BOX, "")))
 
     def preview(self, loss: Loss) -> None:
         """Work out the loss under each outcome, or why the forecast would be refused."""

@@ -1,5 +1,6 @@
 """/losses/: try a loss, and see whether it rewards honesty."""
 
+from itertools import pairwise
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -22,6 +23,7 @@ from tournament.queries.checking import READY_SLOTS, TYPED_PER_MINUTE, TYPED_SLO
 from tournament.visibility import readable_losses
 
 READY = {*BUILT_INS.values(), *STARTERS.values(), *(example.loss for example in EXAMPLES.values())}
+NEXT_EXAMPLE = dict(pairwise(EXAMPLES))
 MOST_LISTED = 30
 
 
@@ -64,9 +66,9 @@ def _chosen(request: HttpRequest) -> tuple[LossForm, dict[str, Any]]:
     query = request.GET
     if "formula" in query:
         return LossForm(query), {}
-    if example := EXAMPLES.get(query.get("example", "")):
+    if example := EXAMPLES.get(key := query.get("example", "")):
         fields = fields_for(example.loss, example.outcomes, example.belief, example.report)
-        return LossForm(fields), {"example": example}
+        return LossForm(fields), {"example": example, "next_example": NEXT_EXAMPLE.get(key)}
     if (name := query.get("starter")) in STARTERS:
         return LossForm(fields_for(STARTERS[name])), {"starter": name}
     name = query.get("loss", DEFAULT_LOSS)

@@ -1,20 +1,23 @@
 """What a viewer has answered, and what is left."""
 
 from collections.abc import Collection
-from math import isnan
+from math import inf, isnan
 
 from django.db.models import OuterRef, Subquery
 
+from tournament.clock import to_micros
 from tournament.models import Forecast, Question, State
 from tournament.visibility import Viewer
 
 
 def standing_forecasts(viewer: Viewer, questions: Collection[Question]) -> dict[int, Forecast]:
-    """The viewer's newest forecast by question id, leaving out those withdrawn."""
+    """The viewer's last word before the cutoff, by question id, unless that was to withdraw."""
     newest = Forecast.objects.newest(viewer.entry, questions) if viewer.entry else {}
-    for question in questions:
-        if question.pk in newest:
-            newest[question.pk].question = question  # So that asking whether it was late costs no query.
+    cutoffs = {question.pk: to_micros(question.cutoff) for question in questions if question.cutoff}
+    if late := [pk for pk, forecast in newest.items() if forecast.at >= cutoffs.get(pk, inf)]:
+        earlier = Forecast.objects.filter(participant=viewer.entry, question__in=late).order_by("at", "pk")
+        newest = {pk: forecast for pk, forecast in newest.items() if pk not in late}
+        newest |= {row.question_id: row for row in earlier if row.at < cutoffs[row.question_id]}
     return {pk: forecast for pk, forecast in newest.items() if not forecast.withdrawn}
 
 

@@ -10,13 +10,12 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from tournament.clock import to_micros
-from tournament.models import Forecast, Question, State, Visibility
+from tournament.models import Question, State, Visibility
 from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
 from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
-from tournament.pages.progress import unanswered_keys
+from tournament.pages.progress import standing_forecasts, unanswered_keys
 from tournament.probabilities import exact_percent, parse_percentage
 from tournament.visibility import Viewer, viewer_of
 
@@ -84,7 +83,7 @@ def _render(
     form: ForecastForm | None = None,
     rationale: str = "",
 ) -> HttpResponse:
-    standing = _standing(viewer, question)
+    standing = standing_forecasts(viewer, [question]).get(question.pk)
     is_open = question.state == State.OPEN
     may_sign_up = not viewer.user and viewer.tournament.visibility == Visibility.PUBLIC
     if form is None and is_open and (viewer.may_forecast or may_sign_up):
@@ -108,14 +107,3 @@ def _render(
     if standing and is_open:
         context["next_key"] = next(iter(unanswered_keys(viewer)), None)
     return render(request, "tournament/question.html", context)
-
-
-def _standing(viewer: Viewer, question: Question) -> Forecast | None:
-    """The viewer's last word before the cutoff, unless that was to withdraw."""
-    if not viewer.entry:
-        return None
-    rows = question.forecasts.filter(participant=viewer.entry)
-    if question.cutoff:
-        rows = rows.filter(at__lt=to_micros(question.cutoff))
-    last = rows.order_by("at", "pk").last()
-    return None if last is None or last.withdrawn else last

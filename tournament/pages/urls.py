@@ -1,6 +1,18 @@
 from django.urls import include, path
 
-from tournament.pages import answer, board, downloads, home, overview, question, rules
+from tournament.pages import (
+    answer,
+    board,
+    crowd,
+    downloads,
+    groups,
+    home,
+    losses,
+    overview,
+    participant,
+    question,
+    rules,
+)
 
 tournament_pages = [
     path("", overview.overview, name="tournament"),
@@ -8,6 +20,11 @@ tournament_pages = [
     path("leaderboard/embed/", board.embed, name="embed"),
     path("q/<str:key>/", question.question_page, name="question"),
     path("q/<str:key>/costs/", question.costs, name="costs"),
+    path("q/<str:key>/crowd.svg", crowd.crowd_chart, name="crowd_chart"),
+    path("q/<str:key>/spread.svg", crowd.spread_chart, name="spread_chart"),
+    path("p/<int:pk>/", participant.participant, name="participant"),
+    path("p/<int:pk>/<slug:chart>.svg", participant.participant_chart, name="participant_chart"),
+    path("groups/", groups.groups, name="groups"),
     path("answer/", answer.answer_page, name="answer"),
     path("rules/", rules.rules_page, name="rules"),
     path("log/", overview.log_page, name="log"),
@@ -16,6 +33,7 @@ tournament_pages = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("t/<slug:slug>/", include(tournament_pages)),
-    path("", include("tournament.pages.insight_urls")),
+    path("losses/", losses.losses, name="losses"),
+    path("losses/plot.svg", losses.loss_chart, name="loss_chart"),
     *downloads.urlpatterns,
 ]

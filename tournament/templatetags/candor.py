@@ -4,9 +4,10 @@ from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
-from html import unescape
+from html import escape, unescape
 from math import isnan
 from typing import TYPE_CHECKING, Any
+from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from django import template
@@ -15,8 +16,8 @@ from django.utils import dateformat
 from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
+from django.utils.translation import gettext as _
 
-from scoring.uncertainty import Luck
 from tournament.models import Forecast, Question
 
 if TYPE_CHECKING:
@@ -60,17 +61,10 @@ def thousands(count: int) -> str:
 
 @register.filter
 def bar(probability: float) -> SafeString:
-    return _bar(0, 0 if is_missing(probability) else probability)
+    return span_bar(0, 0 if is_missing(probability) else probability)
 
 
-@register.filter
-def rank_range(luck: Luck, entries: int) -> SafeString:
-    """Where an interval of ranks lies in the whole field. Even the narrowest stays visible."""
-    width = max((luck.high - luck.low + 1) / entries, 0.03)
-    return _bar(min((luck.low - 1) / entries, 1 - width), width)
-
-
-def _bar(start: float, width: float) -> SafeString:
+def span_bar(start: float, width: float) -> SafeString:
     """Decorative. It is SVG because the content security policy forbids a style attribute."""
     rect = f'<rect x="{start:.1%}" width="{width:.1%}" height="100%"/>'
     return SafeString(f'<svg class="bar" aria-hidden="true">{rect}</svg>')
@@ -126,6 +120,21 @@ def chances(question: Question, forecast: Forecast) -> Iterable[tuple[str, float
     return zip(question.outcomes, forecast.probabilities.tolist(), strict=True)
 
 
-@register.filter
-def nearby_pages(page: "Page[Any]") -> Iterable[int | str]:
-    return page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1)
+@register.simple_tag(takes_context=True)
+def page_links(context: template.RequestContext, page: "Page[Any]") -> SafeString:
+    """Links to the nearby pages, which keep the rest of the query. Ten `querystring` tags are much slower."""
+    others = [(name, value) for name, value in context.request.GET.items() if name != "page"]
+    address = escape(f"?{urlencode([*others, ('page', '')])}")
+
+    def link(number: int | str) -> str:
+        if number == page.number:
+            return f'<span aria-current="page">{number}</span>'
+        return f'<a href="{address}{number}">{number}</a>' if isinstance(number, int) else "<span>…</span>"
+
+    links = [*map(link, page.paginator.get_elided_page_range(page.number, on_each_side=1, on_ends=1))]
+    arrow = '<a href="{}{}" rel="{}" aria-label="{}">{}</a>'
+    if page.has_previous():
+        links.insert(0, arrow.format(address, page.number - 1, "prev", escape(_("Previous page")), "←"))
+    if page.has_next():
+        links.append(arrow.format(address, page.number + 1, "next", escape(_("Next page")), "→"))
+    return SafeString(" ".join(links))

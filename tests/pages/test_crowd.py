@@ -6,7 +6,8 @@ import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from tests import make
-from tests.insight.helpers import entrants, give, words
+from tests.pages.playing import entrants, give
+from tests.pages.reading import text_of
 from tournament.actions.resolutions import close_early, reopen, resolve
 from tournament.actions.rules import disqualify
 from tournament.clock import to_micros
@@ -37,14 +38,14 @@ def six(tournament, rain):
 def test_by_default_nobody_sees_anything_before_the_close(client_of, six, rain, organiser, bob):
     make.forecast(bob, rain, 0.37, "Clouds in the west")
     client = client_of(organiser)
-    page = words(client.get(RAIN, {"rationales": 1}))
+    page = text_of(client.get(RAIN, {"rationales": 1}))
     assert not any(secret in page for secret in ("37%", "39.6%", "Clouds", "Bob"))
     assert [client.get(RAIN + image).status_code for image in ("crowd.svg", "spread.svg")] == [404, 404]
 
 
 def test_a_live_crowd_is_a_mean_and_nothing_more(client, six, rain):
     Tournament.objects.update(crowd_display="always")
-    page = words(client.get(RAIN))
+    page = text_of(client.get(RAIN))
     assert "Yes 30% The mean of 5 forecasts" in page and "Person" not in page
     give(rain, six[:4], [0.5] * 4, hours(6, 7, 8, 9))
     assert [client.get(RAIN + image).status_code for image in ("crowd.svg", "spread.svg")] == [200, 404]
@@ -83,7 +84,7 @@ def test_the_withdrawn_and_the_disqualified_do_not_make_up_the_five(client, six,
     assert crowd().probabilities == pytest.approx([0.7, 0.3])
     give(rain, six[:1], [None], hours(9))
     assert crowd() is None
-    assert "appears once 5 people" in words(client.get(RAIN))
+    assert "appears once 5 people" in text_of(client.get(RAIN))
 
 
 def test_after_answering_means_having_a_forecast_standing(client, client_of, six, rain, ann):
@@ -114,17 +115,17 @@ def test_a_long_history_is_thinned_but_ends_on_the_newest_forecast(tournament, r
 def test_forecasts_without_times_have_a_crowd_but_no_history(client, tournament, rain):
     give(rain, entrants(tournament, 2), [0.2, 0.6])
     close_early(rain, None)
-    page = words(client.get(RAIN))
+    page = text_of(client.get(RAIN))
     assert "Yes 40%" in page and "Over time" not in page
 
 
 def test_a_question_that_nobody_answered_says_so(client, rain):
     resolve(rain, None, "No")
-    assert "No forecast was standing" in words(client.get(RAIN))
+    assert "No forecast was standing" in text_of(client.get(RAIN))
 
 
 def test_once_resolved_everyone_is_listed_by_loss(client_of, worked, ann):
-    page = words(client_of(ann).get(RAIN))
+    page = text_of(client_of(ann).get(RAIN))
     assert "Bob 90% Yes 0.0100 Ann 70% Yes 0.0900" in page
     assert "The crowd's loss 0.0400" in page
 
@@ -134,7 +135,7 @@ def test_late_is_told_apart_from_withdrawn(client, tournament, rain):
     give(rain, [people[k] for k in (0, 0, 1, 1, 2)], [0.6, 1, 0.5, None, 1], hours(0, 5, 0, 1, 5))
     resolve(rain, None, "Yes", START + timedelta(hours=3))
     listed = "Person 0 60% Yes late update not scored 0.1600 Person 1 withdrawn – Person 2 late –"
-    assert listed in words(client.get(RAIN))
+    assert listed in text_of(client.get(RAIN))
 
 
 def test_the_spread_counts_each_forecast_once(client, tournament, rain):

@@ -5,7 +5,8 @@ import pytest
 
 from scoring.models import Board
 from tests import make
-from tests.insight.helpers import entrants, give, page_of, played, queries, words
+from tests.pages.playing import entrants, give, page_of, played
+from tests.pages.reading import query_count, text_of
 from tournament.actions.resolutions import annul, resolve, undo
 from tournament.actions.rules import change_rules, disqualify
 from tournament.clock import to_micros
@@ -23,7 +24,7 @@ def test_the_table_adds_up_to_the_mean_under_each_skip_rule(
     client, tournament, worked, bob, skips, skipped, total
 ):
     change_rules(tournament, None, tournament.board.loss, skips, 80)
-    page = words(client.get(page_of(bob)))
+    page = text_of(client.get(page_of(bob)))
     assert skipped in page.split("skipped 0.1900")[1]
     assert "90% Yes 0.0400 0.0100 1 0.0100" in page
     assert total in page
@@ -36,7 +37,7 @@ def test_the_pages_of_a_long_weighted_record_add_up(client, tournament, ann):
         question = make.question(tournament, f"q{number}", weight=3 if number < 2 else 1)
         make.forecast(ann, question, 0.7)
         resolve(question, None, "No" if number < 2 else "Yes")
-    first, second = words(client.get(page_of(ann))), words(client.get(page_of(ann), {"page": 2}))
+    first, second = text_of(client.get(page_of(ann))), text_of(client.get(page_of(ann), {"page": 2}))
     assert "On the other pages 6 2.9400 Total 56 7.4400" in first
     assert "On the other pages 50 4.5000 Total 56 7.4400" in second
     assert "7.4400 ÷ 56 = 0.1329" in second
@@ -49,25 +50,25 @@ def test_an_averaged_question_shows_what_stood_and_for_how_long(client, tourname
     give(question, [person] * 4, [0.6, None, 0.9, 1.0], [to_micros(day[k]) for k in (0, 2, 4, 9)])
     resolve(question, None, "Yes", day[8])
     response = client.get(f"/t/spring/p/{person.pk}/")
-    assert "90% Yes The last of 2, which stood for 60% of the window in all." in words(response)
+    assert "90% Yes The last of 2, which stood for 60% of the window in all." in text_of(response)
     assert response.context["record"].total == pytest.approx(0.2 * 0.16 + 0.4 * 0.01 + 0.4 * 0.25)
     assert response.context["record"].calibration.split.brier == pytest.approx((0.16 + 2 * 0.01) / 3)
 
 
 def test_a_correction_an_annulment_and_an_undo_show_at_once(client, worked, rain, cup, ann):
-    assert "= 0.1400" in words(client.get(page_of(ann)))
+    assert "= 0.1400" in text_of(client.get(page_of(ann)))
     resolve(rain, None, "No")
-    assert "0.6800 ÷ 2 = 0.3400" in words(client.get(page_of(ann)))
+    assert "0.6800 ÷ 2 = 0.3400" in text_of(client.get(page_of(ann)))
     annul(cup, None)
-    assert "0.4900 ÷ 1 = 0.4900" in words(client.get(page_of(ann)))
+    assert "0.4900 ÷ 1 = 0.4900" in text_of(client.get(page_of(ann)))
     undo(rain, None)
-    assert "Nothing scored yet" in words(client.get(page_of(ann)))
+    assert "Nothing scored yet" in text_of(client.get(page_of(ann)))
 
 
 def test_two_tied_leaders_and_a_third_rank_1_1_3(client, tournament):
     people = entrants(tournament, 3)
     played(tournament, people, [([0.9, 0.9, 0.2], "Yes")])
-    pages = [words(client.get(f"/t/spring/p/{person.pk}/")) for person in people]
+    pages = [text_of(client.get(f"/t/spring/p/{person.pk}/")) for person in people]
     assert [page.split("Rank ")[1][:6] for page in pages] == ["1 of 3", "1 of 3", "3 of 3"]
 
 
@@ -89,20 +90,20 @@ def test_0_10_50_and_100_percent_are_each_counted_once(client, tournament):
 def test_a_tenth_of_a_percent_is_shown_as_such(client, rain, ann):
     make.forecast(ann, rain, 0.001)
     resolve(rain, None, "No")
-    assert "0.1% Yes" in words(client.get(page_of(ann)))
+    assert "0.1% Yes" in text_of(client.get(page_of(ann)))
 
 
 @pytest.mark.parametrize(("resolved", "shown"), [(4, False), (5, True)])
 def test_luck_is_shown_from_five_resolved_questions(client, tournament, resolved, shown):
     people = entrants(tournament, 2)
     played(tournament, people, [([0.9, 0.2], "Yes")] * resolved)
-    assert ("First in 100% of them" in words(client.get(f"/t/spring/p/{people[0].pk}/"))) == shown
+    assert ("First in 100% of redraws" in text_of(client.get(f"/t/spring/p/{people[0].pk}/"))) == shown
 
 
 def test_advice_goes_only_to_those_whose_record_supports_it(client, tournament):
     people = entrants(tournament, 2)
     played(tournament, people, [([0.95, 0.55], outcome) for outcome in ["Yes", "No"] * 6])
-    bold, modest = (words(client.get(f"/t/spring/p/{person.pk}/")) for person in people)
+    bold, modest = (text_of(client.get(f"/t/spring/p/{person.pk}/")) for person in people)
     assert "given 95% on average, but happened only 50% of the time" in bold
     assert "Try being" not in modest
 
@@ -119,7 +120,7 @@ def test_a_blind_forecast_changes_nothing_that_others_see(client, tournament, wo
 def test_someone_with_only_hidden_forecasts_has_a_page_only_for_themselves(client_of, rain, ann, bob):
     make.forecast(bob, rain, 0.37)
     assert client_of(ann).get(page_of(bob)).status_code == 404
-    assert "Nothing scored yet" in words(client_of(bob).get(page_of(bob)))
+    assert "Nothing scored yet" in text_of(client_of(bob).get(page_of(bob)))
 
 
 def test_a_private_entry_cannot_be_read_through_a_public_tournament(client, tournament, worked):
@@ -134,7 +135,7 @@ def test_a_private_entry_cannot_be_read_through_a_public_tournament(client, tour
 
 def test_a_disqualified_entry_shows_no_scores(client, worked, bob):
     disqualify(bob.entries.get(), None, "Two accounts")
-    page = words(client.get(page_of(bob)))
+    page = text_of(client.get(page_of(bob)))
     assert "Disqualified" in page and "0.0100" not in page
     assert client.get(page_of(bob) + "mean.svg").status_code == 404
 
@@ -146,5 +147,5 @@ def test_queries_do_not_grow(client, db):
         people = entrants(tournament, size)
         played(tournament, people, [([0.6] * size, "Yes")] * size)
         urls = [f"/t/size-{size}/{page}/" for page in (f"p/{people[0].pk}", "groups", "q/q0")]
-        counts.append([queries(client, url) for url in urls * 2])
+        counts.append([query_count(client, url) for url in urls * 2])
     assert counts[0] == counts[1]

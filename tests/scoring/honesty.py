@@ -1,6 +1,6 @@
 """An honest forecaster against rivals who know the same, over every way that a small tournament can go.
 
-`python -m tests.insight.honesty` prints the table in docs/scoring.md.
+`python -m tests.scoring.honesty` prints the table in docs/scoring.md.
 """
 
 from itertools import product

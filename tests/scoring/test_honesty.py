@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from scoring.losses import BUILT_INS
 from scoring.timeline import Rules
-from tests.insight import honesty
-from tests.insight.honesty import DAYS, FORECASTERS, QUESTIONS, advised, by_date, expected_means, match
+from tests.scoring import honesty
+from tests.scoring.honesty import DAYS, FORECASTERS, QUESTIONS, advised, by_date, expected_means, match
 
 
 @pytest.mark.parametrize("question", QUESTIONS)

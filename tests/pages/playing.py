@@ -1,19 +1,11 @@
-import html
+"""Many people's forecasts, made quickly."""
 
 import numpy as np
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
-from django.utils.html import strip_tags
 
 from scoring.timeline import NO_TIME, Forecasts
 from tests import make
 from tournament.actions.resolutions import resolve
 from tournament.models import Forecast, Participant
-
-
-def words(response):
-    """The page as a reader meets it, on one line."""
-    return " ".join(html.unescape(strip_tags(response.text.replace("<", " <"))).split())
 
 
 def page_of(user, slug="spring"):
@@ -39,9 +31,3 @@ def played(tournament, people, answers):
         question = make.question(tournament, f"q{number}")
         give(question, people, chances)
         resolve(question, None, outcome)
-
-
-def queries(client, url):
-    with CaptureQueriesContext(connection) as captured:
-        assert client.get(url).status_code == 200
-    return len(captured)

@@ -4,7 +4,7 @@ from django.core.cache import cache
 
 from scoring.models import Loss, Verdict
 from tests import make
-from tests.insight.helpers import words
+from tests.pages.reading import text_of
 from tournament.actions.losses import save_loss
 from tournament.pages.loss_examples import EXAMPLES
 from tournament.queries import checking
@@ -36,13 +36,13 @@ def test_anyone_can_follow_each_lesson(client):
 
 
 def test_with_one_outcome_a_constant_is_strictly_proper(client):
-    assert "Strictly proper for one outcome" in words(client.get("/losses/?example=one-outcome"))
+    assert "Strictly proper for one outcome" in text_of(client.get("/losses/?example=one-outcome"))
 
 
 def test_with_three_outcomes_the_plot_passes_through_the_lie(client):
     response = client.get("/losses/?example=three-outcomes")
     assert response.context["verdict"]["difference"] < 0
-    assert "Improper for 3 outcomes" in words(response) and "which is not the belief" in words(response)
+    assert "Improper for 3 outcomes" in text_of(response) and "which is not the belief" in text_of(response)
 
 
 @pytest.mark.parametrize("belief", ["20 50 30", "20,50,30", "(20%, 50%, 30%)", "20,0; 50,0; 30,0"])
@@ -68,7 +68,7 @@ def test_a_belief_can_be_typed_in_the_usual_ways(client, belief):
 )
 def test_bad_input_is_explained_and_kept(client, fields, message):
     response = client.get("/losses/", {"formula": BRIER} | fields)
-    assert message in words(response).split("Check and plot")[0]
+    assert message in text_of(response).split("Check and plot")[0]
     assert "verdict" not in response.context
 
 
@@ -76,7 +76,7 @@ def test_a_new_formula_needs_a_sign_in_even_if_someone_has_checked_it(client, cl
     checked = Verdict.objects.count()
     assert client.get("/losses/", NEW).status_code == 403
     assert Verdict.objects.count() == checked
-    assert "Improper for 2 outcomes" in words(client_of(ann).get("/losses/", NEW))
+    assert "Improper for 2 outcomes" in text_of(client_of(ann).get("/losses/", NEW))
     assert client.get("/losses/", NEW).status_code == 403
 
 

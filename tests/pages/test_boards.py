@@ -6,7 +6,8 @@ from django.http import Http404
 
 from scoring.models import Loss
 from tests import make
-from tests.insight.helpers import entrants, played, words
+from tests.pages.playing import entrants, played
+from tests.pages.reading import text_of
 from tournament.actions.losses import save_loss
 from tournament.actions.participants import save_participant
 from tournament.actions.resolutions import resolve
@@ -19,19 +20,19 @@ from tournament.queries.unofficial import other_losses, unofficial_board
 def test_groups_are_ranked_by_their_members_mean_and_follow_a_move(client, tournament):
     people = entrants(tournament, 4)
     played(tournament, people, [([1, 0.8, 0.8, 0.4], "Yes")])
-    assert "1 Team 1 0.0400 1 2 1 Team 2 0.0400 1 2 3 Team 0 0.1800 2 1" in words(
+    assert "1 Team 1 0.0400 1 2 1 Team 2 0.0400 1 2 3 Team 0 0.1800 2 1" in text_of(
         client.get("/t/spring/groups/")
     )
     people[3].group = ""
     save_participant(people[3])
-    assert "1 Team 0 0.0000 1 1 2 Team 1" in words(client.get("/t/spring/groups/"))
+    assert "1 Team 0 0.0000 1 1 2 Team 1" in text_of(client.get("/t/spring/groups/"))
 
 
 def test_the_groups_page_explains_why_it_is_empty(client, rain, ann):
-    assert "once a question is resolved" in words(client.get("/t/spring/groups/"))
+    assert "once a question is resolved" in text_of(client.get("/t/spring/groups/"))
     make.forecast(ann, rain, 0.5)
     resolve(rain, None, "No")
-    assert "Nobody with a rank is in a group" in words(client.get("/t/spring/groups/"))
+    assert "Nobody with a rank is in a group" in text_of(client.get("/t/spring/groups/"))
 
 
 def test_luck_is_kept_until_the_scores_change(tournament, django_assert_num_queries):
