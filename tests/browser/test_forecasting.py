@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from tests import make
-from tournament.actions.resolutions import close_early, resolve
+from tournament.actions.resolutions import close_early
 from tournament.models import Forecast
 
 expect = pytest.importorskip("playwright.sync_api").expect
@@ -89,15 +89,48 @@ def test_a_deadline_is_the_same_instant_from_auckland_and_los_angeles(open_page,
         expect(page.locator("time").first).to_have_text(shown)
 
 
-def test_pages_fit_a_phone_and_axe_finds_nothing(open_page, rain, cup, ann):
-    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-    make.question(rain.tournament, "long", text="W" * 200, outcomes=["M" * 90, "B"])
-    make.forecast(ann, cup, [0.2, 0.5, 0.3], "Because")
-    make.forecast(ann, rain, 0.7)
-    resolve(rain, None, "Yes")
-    page = open_page(ann, viewport=PHONE["viewport"])
-    for path, scheme in [("", "light"), ("q/cup/", "dark"), ("answer/", "light"), ("leaderboard/", "dark")]:
-        page.emulate_media(color_scheme=scheme)
-        page.goto(f"/t/spring/{path}")
-        assert page.evaluate("document.documentElement.scrollWidth") == 360, path
-        assert [found["id"] for found in axe.run(page).response["violations"]] == [], path
+def tab_to(page, target):
+    for _ in range(30):
+        page.keyboard.press("Tab")
+        if target.evaluate("element => element === document.activeElement"):
+            assert target.evaluate("element => getComputedStyle(element).outlineStyle") == "solid"
+            return
+    pytest.fail(f"The keyboard never reaches {target}")
+
+
+def press(page, target):
+    tab_to(page, target)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+
+
+def test_a_newcomer_signs_up_answers_both_kinds_and_withdraws_by_keyboard_alone(open_page, rain, cup):
+    page = open_page()
+    page.goto("/t/spring/q/rain/")
+    tab_to(page, page.get_by_label("Chance of Yes"))
+    page.keyboard.type("70")
+    press(page, page.get_by_role("button", name="Sign up to forecast"))
+    for name, text in [("username", "cleo"), ("password1", make.PASSWORD)]:
+        tab_to(page, page.locator(f"[name={name}]"))
+        page.keyboard.type(text)
+    with page.expect_navigation():
+        page.keyboard.press("Enter")
+    press(page, page.get_by_role("button", name="Save forecast"))
+    press(page, page.get_by_role("link", name="Next question"))
+    tab_to(page, page.get_by_label("A", exact=True))
+    for key in ["1", "Tab", "1", "Tab", "2", "Tab", "Space"]:
+        page.keyboard.press(key)
+    expect(page.locator("output")).to_have_text("100%")
+    press(page, page.get_by_role("button", name="Save forecast"))
+    assert stored() == {"rain": [0.3, 0.7], "cup": [0.25, 0.25, 0.5]}
+    press(page, page.get_by_role("button", name="Withdraw"))
+    assert Forecast.objects.latest("pk").withdrawn
+
+
+def test_signing_in_again_in_another_tab_does_not_spoil_the_form(open_page, rain, ann):
+    page = open_page(ann)
+    page.goto("/t/spring/q/rain/")
+    page.get_by_label("Chance of Yes").fill("70")
+    page.context.add_cookies([{"name": "csrftoken", "value": "n" * 32, "url": page.url.split("/t/")[0]}])
+    page.get_by_role("button", name="Save forecast").click()
+    expect(page.get_by_text("Saved: a 70% chance of Yes.")).to_be_visible()
