@@ -70,7 +70,7 @@ class ForecastManager(models.Manager["Forecast"]):
         )
         return {row.question_id: row for row in rows} if ids else {}
 
-    def none_standing(self, **rows: object) -> Exact[bytes]:
+    def none_standing(self, **rows: object) -> "Exact[bytes]":
         """A condition for `filter`: there are no such `rows`, or the newest is a withdrawal.
 
         Name a question and a participant, one of them as OuterRef("pk").
