@@ -10,7 +10,7 @@ from django.views.decorators.http import require_safe
 
 from tournament.models import State
 from tournament.models.questions import QuestionQuerySet, state_filters
-from tournament.pages.progress import standing_forecasts, unanswered_keys
+from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.queries.leaderboard import leaderboard
 from tournament.visibility import Viewer, viewer_of
 
@@ -34,7 +34,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "counts": counts.items(),
         "total": sum(counts.values()),
         "open_count": counts.get(State.OPEN, 0),
-        "unanswered_count": len(unanswered_keys(viewer)) if viewer.may_forecast else None,
+        "unanswered_count": unanswered(viewer).count() if viewer.may_forecast else None,
         "state": state,
         "search": search,
         "searchable": sum(counts.values()) > QUESTIONS_PER_PAGE,

@@ -1,12 +1,13 @@
 """What a viewer has answered, and what is left."""
 
 from collections.abc import Collection
-from math import inf, isnan
+from math import inf
 
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef
 
 from tournament.clock import to_micros
 from tournament.models import Forecast, Question, State
+from tournament.models.questions import QuestionQuerySet
 from tournament.visibility import Viewer
 
 
@@ -21,10 +22,7 @@ def standing_forecasts(viewer: Viewer, questions: Collection[Question]) -> dict[
     return {pk: forecast for pk, forecast in newest.items() if not forecast.withdrawn}
 
 
-def unanswered_keys(viewer: Viewer) -> list[str]:
+def unanswered(viewer: Viewer) -> QuestionQuerySet:
     """The open questions on which the viewer has no standing forecast."""
-    own = Forecast.objects.filter(question=OuterRef("pk"), participant=viewer.entry).order_by("-at", "-pk")
-    rows = (
-        viewer.questions().in_state(State.OPEN).values_list("key", Subquery(own.values("probabilities")[:1]))
-    )
-    return [key for key, newest in rows if newest is None or isnan(newest[0])]
+    none_standing = Forecast.objects.none_standing(question=OuterRef("pk"), participant=viewer.entry)
+    return viewer.questions().in_state(State.OPEN).filter(none_standing)

@@ -15,7 +15,7 @@ from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
 from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
-from tournament.pages.progress import standing_forecasts, unanswered_keys
+from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.probabilities import exact_percent, parse_percentage
 from tournament.visibility import Viewer, viewer_of
 
@@ -105,5 +105,5 @@ def _render(
         history = Paginator(rows.order_by("-at", "-pk"), HISTORY_PER_PAGE)
         context["history"] = history.get_page(request.GET.get("history"))
     if standing and is_open:
-        context["next_key"] = next(iter(unanswered_keys(viewer)), None)
+        context["next_key"] = unanswered(viewer).values_list("key", flat=True).first()
     return render(request, "tournament/question.html", context)
