@@ -121,8 +121,8 @@ class Postgres(Service):
             return True
         return False
 
-    def url(self, database="postgres"):
-        return f"postgres://postgres@127.0.0.1:{self.port}/{database}"
+    def url(self, database="postgres", user="postgres"):
+        return f"postgres://{user}@127.0.0.1:{self.port}/{database}"
 
     def execute(self, statement):
         with psycopg.connect(self.url(), autocommit=True) as connection:
@@ -130,8 +130,10 @@ class Postgres(Service):
 
     def new_database(self, options=""):
         name = f"site{next(self.numbers)}"
-        self.execute(f"CREATE DATABASE {name} {options}")
-        return self.url(name)
+        # As in the manual, its owner has no other rights.
+        self.execute(f"CREATE USER {name}")
+        self.execute(f"CREATE DATABASE {name} OWNER {name} {options}")
+        return self.url(name, user=name)
 
     def drop_database(self, url):
         self.execute(f"DROP DATABASE {url.rpartition('/')[2]} WITH (FORCE)")

@@ -60,6 +60,29 @@ def test_restoring_a_running_site_leaves_nothing_of_what_came_later(site, people
     assert_promise_kept(site, people)
 
 
+def test_restoring_succeeds_while_people_submit(site, people):
+    backup = site.run("backup")
+    with people.forecasting():
+        people.wait_for(50)
+        earlier = people.acknowledged()
+        site.run("restore", backup, "--replace")
+        people.wait_for(50)
+    stored = stored_forecasts(site)
+    assert stored and not stored & earlier
+    site.run("verify")
+
+
+def test_a_restore_that_postgresql_refuses_changes_nothing(new_service, postgres, seeded):
+    site = new_service(DATABASE_URL=postgres.new_database())
+    site.run("restore", seeded[0])
+    backup = site.run("backup")
+    with closing(sqlite3.connect(backup)) as file, file:
+        file.execute("DELETE FROM tournament_user WHERE id > 1")
+    assert "nothing was changed" in site.refusal("restore", backup, "--replace")
+    site.run("create_token", "newcomer")
+    assert site.count("tournament_user") == 302
+
+
 def test_a_site_moves_to_postgresql_and_back_unchanged(new_service, postgres, seeded):
     site = new_service()
     site.run("restore", seeded[0])

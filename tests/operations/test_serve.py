@@ -1,11 +1,15 @@
 import signal
 import socket
 import stat
+import subprocess
+import sys
 
 import pytest
 
+from tests.operations import classroom
+from tests.operations.manual import ROOT
 from tests.operations.seed import PEOPLE
-from tests.operations.services import listening, wait_until
+from tests.operations.services import listening, tool, wait_until
 from tests.operations.traffic import API, Browser, chance, stored_forecasts
 
 pytestmark = pytest.mark.slow
@@ -34,6 +38,16 @@ def test_a_first_start_with_the_demo_until_ctrl_c(new_service):
     site.start("--demo")
     wait_until(lambda: "running at" in site.log(), "the greeting")
     assert site.count("tournament_tournament") == 0 and "owner" not in site.log()
+
+
+def test_a_classroom_needs_no_settings(tmp_path):
+    """In a network of its own, so that listening on every address opens nothing to the real one."""
+    isolated = [tool("unshare"), "--net"]
+    if subprocess.run([*isolated, "true"]).returncode:
+        pytest.skip("Making a private network needs root")
+    setup = f'{tool("ip")} link set lo up && {tool("ip")} address add {classroom.ADDRESS} dev lo && "$@"'
+    lesson = [sys.executable, "-m", classroom.__name__, tmp_path]
+    subprocess.run([*isolated, "sh", "-c", setup, "sh", *lesson], cwd=ROOT, check=True)
 
 
 def test_an_https_address_alone_does_not_redirect_for_ever(new_service):

@@ -28,6 +28,13 @@ def test_processes_that_start_together_make_one_private_secret(unstarted):
     assert stat.S_IMODE(file.stat().st_mode) == 0o600
 
 
+def test_a_secret_that_others_can_read_is_pointed_out(unstarted):
+    settings_of(unstarted, "SECRET_KEY")
+    (unstarted.folder / "data").chmod(0o755)
+    (unstarted.folder / "data/secret-key").chmod(0o644)
+    assert "chmod 600" in unstarted.refusal("check", "--fail-level", "WARNING")
+
+
 def test_an_https_address_passes_the_deployment_checks_and_trusts_no_header(unstarted):
     unstarted.env["CANDOR_URL"] = "https://Forecast.example.org:443/"
     assert "no issues" in unstarted.run("check", "--deploy", "--fail-level", "WARNING")

@@ -48,13 +48,13 @@ def back_up(target: Path) -> Path:
 
 def restore(source: Path, *, replace: bool) -> Path | None:
     """Make the site what `source` holds, in one transaction. Returns a backup of what it replaced."""
-    occupied = User.objects.exists() or Tournament.objects.exists()
-    if occupied and not replace:
-        raise ValidationError(
-            "This site already has data. Add --replace to restore over it; it is backed up first."
-        )
     with _draft_in(data_path("")) as draft:
         _prepare(source, draft)
+        occupied = User.objects.exists() or Tournament.objects.exists()
+        if occupied and not replace:
+            raise ValidationError(
+                "This site already has data. Add --replace to restore over it; it is backed up first."
+            )
         previous = back_up(dated_path("before-restore")) if occupied else None
         with closing(sqlite3.connect(draft)) as copy:
             if connection.vendor == "postgresql":

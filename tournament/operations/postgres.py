@@ -1,15 +1,18 @@
 """Copying every table between PostgreSQL and a SQLite file, as plain rows: the ORM is far too slow."""
 
 import sqlite3
+import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.core.management.color import no_style
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, OperationalError, connection, transaction
 from django.db.models import Model
 
+ATTEMPTS = 200
 BATCH = 5000
 # How Django keeps these in SQLite. PostgreSQL reads the same forms, so the way back needs no conversion.
 AS_IN_SQLITE: dict[str, Callable[[Any], str]] = {
@@ -32,7 +35,7 @@ def copy_out(file: sqlite3.Connection) -> None:
 def copy_in(file: sqlite3.Connection) -> None:
     try:
         with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-            cursor.execute(f"TRUNCATE {', '.join(_names(model)[0] for model in _models())}")
+            _empty_every_table()
             for table, columns in map(_names, _models()):
                 with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
                     for row in file.execute(f"SELECT {columns} FROM {table}"):
@@ -42,6 +45,19 @@ def copy_in(file: sqlite3.Connection) -> None:
             cursor.execute("ANALYZE")
     except (DataError, IntegrityError) as error:
         raise ValidationError(f"PostgreSQL refused the backup, and nothing was changed: {error}") from error
+
+
+def _empty_every_table() -> None:
+    """Requests lock tables in other orders, so give way before it comes to a deadlock, and try again."""
+    tables = ", ".join(_names(model)[0] for model in _models())
+    for _attempt in range(ATTEMPTS):
+        with suppress(OperationalError), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL lock_timeout = 200")
+            # RESTART IDENTITY also makes later changes to the sequences roll back with the rest.
+            cursor.execute(f"TRUNCATE {tables} RESTART IDENTITY")
+            return
+        time.sleep(0.05)
+    raise ValidationError("The database stayed busy, so nothing was changed. Stop the site and try again.")
 
 
 def _rows(model: type[Model]) -> Iterator[Any]:

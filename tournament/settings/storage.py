@@ -1,3 +1,4 @@
+import sqlite3
 from typing import Any
 
 from django.core.exceptions import ImproperlyConfigured
@@ -29,6 +30,12 @@ def _database() -> dict[str, Any]:
         chosen = env.db_url_config(url)
     else:
         raise ImproperlyConfigured("DATABASE_URL must start with postgres:// or sqlite://.")
+    if chosen["ENGINE"] == SQLITE and sqlite3.sqlite_version_info < (3, 35):
+        # Django takes older ones, but there a bulk insert returns no ids and a query holds only 999 values.
+        raise ImproperlyConfigured(
+            f"Candor needs SQLite 3.35 or later, and this Python has {sqlite3.sqlite_version}."
+            " Use a newer Python, or PostgreSQL."
+        )
     options = DATABASE_OPTIONS[chosen["ENGINE"]] | chosen.get("OPTIONS", {})
     return {**chosen, "OPTIONS": options, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}
 
