@@ -75,6 +75,15 @@ def test_the_sheet_with_the_expected_headers_is_read():
     assert cells(workbook(fill), recognises="Name".__eq__) == [["Name"], ["Ann"]]
 
 
+def test_a_sheets_footer_and_rules_are_not_taken_for_cells():
+    def fill(book, sheet):
+        sheet.write_column(0, 0, ["Name", "Ann"])
+        sheet.data_validation("A2", {"validate": "list", "source": ["Ann", "Bob"]})
+        sheet.set_footer("Page &P")
+
+    assert cells(workbook(fill)) == [["Name"], ["Ann"]]
+
+
 def zipped(**members):
     file = BytesIO()
     with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:

@@ -81,10 +81,11 @@ class _Survey:
         found: dict[int, dict[int, int]] = defaultdict(dict)
         row = column = -1
         height = width = 0
-        style, shared = "0", False
+        style, shared, in_value = "0", False, False
 
         def start(tag: str, attributes: dict[str, str]) -> None:
-            nonlocal row, column, height, width, style, shared
+            nonlocal row, column, height, width, style, shared, in_value
+            in_value = tag == "v"  # Formulas, page footers and the like have text too.
             if tag == "c":
                 letters = attributes.get("r", "").rstrip("0123456789")
                 column = _column_index(letters) if letters else column + 1
@@ -100,7 +101,8 @@ class _Survey:
                 row, column = int(attributes.get("r", row + 2)) - 1, -1
 
         def text(content: str) -> None:
-            if shared and content.strip():  # One long string, used by many cells, is copied for each.
+            # One long string, used by many cells, is copied for each.
+            if shared and in_value and content.strip():
                 self.characters += self.lengths[int(content)]
                 self.limits.check_unzipped(self.name, self.characters)
 
