@@ -4,7 +4,7 @@ Questions are added one at a time, in order of resolution. Adding one to stored 
 gives, to the last bit, what adding them all afresh gives.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,6 +28,7 @@ ENTRY = np.dtype(
         ("previous_rank", "<i4"),
     ]
 )
+SUMS = ["total", "answered_total", "answered_weight", "answered"]
 
 
 @dataclass(frozen=True)
@@ -92,12 +93,17 @@ def means_and_eligibility(
 
 
 def _add(standings: Standings, scores: Sequence[QuestionScores]) -> Standings:
-    entries = _with_newcomers(standings, scores)
-    people = entries["participant"].copy()
-    sums = {name: entries[name].copy() for name in ("total", "answered_total", "answered_weight", "answered")}
-    for question in scores:
-        rows = np.searchsorted(people, question.participants)
-        charged = np.full(len(people), question.weight * question.fill)
+    everyone, places = _merge([standings.entries["participant"], *(each.participants for each in scores)])
+    entries = np.zeros(len(everyone), ENTRY)
+    entries["participant"] = everyone
+    # Newcomers have been charged the fill on every question so far.
+    sums = {name: np.full(len(everyone), standings.fill_total * (name == "total")) for name in SUMS}
+    known = next(places)
+    entries["rank"][known] = standings.entries["rank"]
+    for name, column in sums.items():
+        column[known] = standings.entries[name]
+    for question, rows in zip(scores, places, strict=True):
+        charged = np.full(len(everyone), question.weight * question.fill)
         charged[rows] = weighted = question.weight * question.losses
         sums["total"] += charged
         sums["answered_total"][rows] += weighted
@@ -109,14 +115,15 @@ def _add(standings: Standings, scores: Sequence[QuestionScores]) -> Standings:
     return replace(standings, entries=entries)
 
 
-def _with_newcomers(standings: Standings, scores: Sequence[QuestionScores]) -> NDArray[np.void]:
-    known = standings.entries["participant"]
-    people = np.unique(np.concatenate([known, *(question.participants for question in scores)]))
-    entries = np.zeros(len(people), ENTRY)
-    entries["participant"] = people
-    entries["total"] = standings.fill_total
-    entries[np.searchsorted(people, known)] = standings.entries
-    return entries
+def _merge(groups: Sequence[Ints]) -> tuple[Ints, Iterator[Ints]]:
+    """The union of sorted ids, and where each group lies in it. Ids are dense, so a table beats sorting."""
+    ends = [int(group[end]) for group in groups if len(group) for end in (0, -1)] or [0]
+    lowest = min(ends)
+    present = np.zeros(max(ends) - lowest + 1, np.bool_)
+    for group in groups:
+        present[group - lowest] = True
+    place = np.cumsum(present) - 1
+    return np.flatnonzero(present) + lowest, (place[group - lowest] for group in groups)
 
 
 def _count_question(standings: Standings, question: QuestionScores) -> Standings:
