@@ -14,6 +14,7 @@ from scoring.propriety.algebra import Stuck
 from scoring.propriety.problem import Problem
 from scoring.propriety.prove import prove, prove_slowly
 from tests.scoring import generate, oracle
+from tests.scoring.propriety.test_cases import CASES
 
 seeded = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 25))))
 
@@ -22,6 +23,14 @@ def drawn(seed, kind):
     random = Random(seed)
     count = random.choice([2, 2, 3, 3, 4])
     return random, kind(random, count), count, random.choice([Fraction(0), Fraction(1, 100)])
+
+
+def assert_not_proved(loss, count):
+    problem = Problem(loss, count)
+    with ctx.workprec(PRECISION):
+        with pytest.raises(Stuck):
+            prove(problem)
+        assert prove_slowly(problem) is None
 
 
 def assert_nothing_contradicts(finding, formula, floor, random):
@@ -44,11 +53,14 @@ def test_a_loss_built_from_convex_functions_is_proved(seed):
 @seeded
 def test_the_prover_alone_never_proves_a_spoiled_loss(seed):
     _, formula, count, floor = drawn(seed, generate.improper)
-    problem = Problem(LossFunction(formula, floor=floor), count)
-    with ctx.workprec(PRECISION):
-        with pytest.raises(Stuck):
-            prove(problem)
-        assert prove_slowly(problem) is None
+    assert_not_proved(LossFunction(formula, floor=floor), count)
+
+
+@pytest.mark.parametrize(
+    "case", [c for c in CASES if c["verdict"] == "improper"], ids=lambda case: case["id"]
+)
+def test_the_prover_alone_never_proves_a_known_improper_loss(case):
+    assert_not_proved(LossFunction(case["formula"], case["form"] == "binary", case["floor"]), case["K"])
 
 
 @seeded
