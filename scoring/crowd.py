@@ -15,7 +15,7 @@ MOST_MOMENTS = 200
 
 @dataclass(frozen=True)
 class Crowd:
-    """From each of `times` until the next, `counts` forecasts stood and their mean was `means` (NaN for none).
+    """From each of `times` until the next, `counts` forecasts stood and their mean was `means`, or NaN.
 
     The last moment holds to the present, or the cutoff. Forecasts with no times give just that one.
     """

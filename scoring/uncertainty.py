@@ -19,8 +19,8 @@ SEED = 0
 # A 90% interval leaves this many resamples out at each end.
 TAIL = RESAMPLES // 20
 BATCH = 100
-# Means take twice the room of ranks, so fewer resamples of them are held.
-AT_ONCE = 20
+# Held at once, which bounds the memory that a large field takes.
+MOST_MEANS = 2_000_000
 
 
 class Luck(NamedTuple):
@@ -58,10 +58,11 @@ def resample_ranks(scores: Sequence[QuestionScores], standings: Standings, rules
     # Only each person's best and worst ranks are kept, at the two ends, with the next batch between them.
     kept = np.empty((len(people), 2 * (TAIL + 1) + BATCH), np.int32)
     kept[:] = ranked["rank"][:, None]
+    at_once = 1 + MOST_MEANS // max(len(people), 1)
     for batch in draws(len(scores)):
         ranks = np.empty((BATCH, len(people)), np.int32)
-        for start in range(0, BATCH, AT_ONCE):
-            means = _means(batch[start : start + AT_ONCE] * weights, losses, counted, rules)
+        for start in range(0, BATCH, at_once):
+            means = _means(batch[start : start + at_once] * weights, losses, counted, rules)
             for row, resample in enumerate(means, start):
                 ranks[row] = competition_ranks(resample)
         firsts += (ranks == 1).sum(axis=0)

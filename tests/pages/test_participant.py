@@ -149,3 +149,12 @@ def test_queries_do_not_grow(client, db):
         urls = [f"/t/size-{size}/{page}/" for page in (f"p/{people[0].pk}", "groups", "q/q0")]
         counts.append([query_count(client, url) for url in urls * 2])
     assert counts[0] == counts[1]
+
+
+def test_a_forecast_in_brief_names_what_happened_and_adds_up(client, tournament, ann):
+    for key, forecast in [("many", [0.01, 0.3, 0.3, 0.3, 0.05, 0.04]), ("sure", [0, 1, 0, 0, 0, 0])]:
+        question = make.question(tournament, key, outcomes=[*"ABCDEF"])
+        make.forecast(ann, question, forecast)
+        resolve(question, None, "A")
+    page = text_of(client.get(page_of(ann)))
+    assert "1% A , 30% B , 30% C , 30% D , 9% others" in page and "A 100% B Loss" in page

@@ -23,7 +23,10 @@ def luck(scores, skips=Skips.UNIFORM):
 
 
 @pytest.mark.parametrize("skips", Skips)
-def test_intervals_are_those_of_the_boards_of_the_drawn_questions(skips):
+def test_intervals_are_those_of_the_boards_of_the_drawn_questions(skips, monkeypatch):
+    monkeypatch.setattr(
+        "scoring.uncertainty.MOST_MEANS", 12 * 30
+    )  # So that a batch is worked in uneven parts.
     random = np.random.default_rng(1)
     scores = [
         question(

@@ -1,4 +1,4 @@
-"""A forecast in the space of a table cell."""
+"""A forecast in the space of a table cell. Outcomes given no chance are left out."""
 
 from django.utils.html import format_html_join
 from django.utils.translation import gettext as _
@@ -16,9 +16,9 @@ def in_brief(question: Question, forecast: Floats | None) -> str:
         return ""
     chances = forecast.tolist()
     shown = sorted(leading_outcomes(question, chances))
-    pairs = [(percent(chances[k], PLACES), question.outcomes[k]) for k in shown]
-    if len(shown) < len(chances) and not question.is_binary:
-        pairs.append(
-            (percent(min(sum(p for k, p in enumerate(chances) if k not in shown), 1), PLACES), _("others"))
-        )
+    rest = min(sum(chance for k, chance in enumerate(chances) if k not in shown), 1)
+    named = [(chances[k], question.outcomes[k]) for k in shown]
+    if not question.is_binary:
+        named = [(chance, label) for chance, label in [*named, (rest, _("others"))] if chance]
+    pairs = [(percent(chance, PLACES), label) for chance, label in named]
     return format_html_join(", ", '{}\N{NO-BREAK SPACE}<span class="muted small">{}</span>', pairs)
