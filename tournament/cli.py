@@ -1,5 +1,6 @@
 """The `candor` script and manage.py."""
 
+import io
 import os
 import secrets
 import sqlite3
@@ -20,6 +21,8 @@ def main() -> None:
         os.environ.update(
             CANDOR_SECRET_KEY=secrets.token_hex(), DATABASE_URL="sqlite://:memory:", CACHE_URL="dummycache://"
         )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Names come in any script, whatever the locale.
     try:
         # Django would put off a mistake in the settings, and then report it as something else.
         import_module(settings)

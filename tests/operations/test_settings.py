@@ -75,3 +75,8 @@ def test_checking_a_loss_makes_no_data_folder(unstarted):
 
 def test_backing_up_the_wrong_folder_fails(unstarted):
     assert "no site here" in unstarted.refusal("backup")
+
+
+def test_commands_print_any_script_in_any_locale(unstarted):
+    unstarted.env["PYTHONIOENCODING"] = "ascii"
+    assert unstarted.python("print('Ωμέγα')") == "Ωμέγα"
