@@ -11,6 +11,7 @@ from scoring.models import Loss
 from tests import make
 from tournament.actions import resolutions
 from tournament.actions.forecasts import hide_rationale
+from tournament.actions.log import Kind, record
 from tournament.actions.participants import save_participant
 from tournament.actions.rules import change_rules, disqualify
 from tournament.models import Forecast, Participant, Rationale, Tournament
@@ -161,3 +162,9 @@ def test_an_edited_or_damaged_archive_is_refused(refusal, played):
 def test_an_export_that_cannot_be_written_says_so(tournament, tmp_path):
     with pytest.raises(CommandError, match="Cannot write"):
         call_command("export_tournament", "spring", tmp_path / "absent" / "out.zip")
+
+
+def test_the_public_archive_has_no_log_line_about_a_hidden_question(played):
+    record(played, None, Kind.REOPENED, "About a draft", question=played.questions.get(key="draft"))
+    assert "About a draft" in members(full_archive(played, None))["log.json"]
+    assert "About a draft" not in members(public_archive(played))["log.json"]

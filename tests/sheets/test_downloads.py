@@ -6,6 +6,7 @@ from django.urls import reverse
 from tests import make
 from tests.sheets.samples import MEANS, QUESTIONS, WIDE, chances
 from tournament.actions.resolutions import resolve
+from tournament.actions.rules import disqualify
 from tournament.pages.downloads import ARCHIVES_PER_MINUTE
 from tournament.sheets.table import read_table
 
@@ -98,3 +99,15 @@ def test_the_gradebook_gives_a_username_but_no_accounts_address(client_of, organ
     rows = download(client_of(organiser), "admin:export_gradebook", "csv")
     assert [(row["participant"], row["username"]) for row in rows] == [("Owl", "jlee42"), ("Wren", "")]
     assert "x.org" not in str(rows)
+
+
+def test_the_gradebook_gives_the_disqualified_no_mark(load, client_of, organiser, tournament):
+    load(slug="spring", questions=QUESTIONS, forecasts=WIDE)
+    disqualify(tournament.participants.get(name="Ann"), None, "Peeked")
+    row = download(client_of(organiser), "admin:export_gradebook", "csv")[-1]
+    assert (row["participant"], row["disqualified"], row["mean_loss"], row["loss: 1"]) == (
+        "Ann",
+        "yes",
+        "",
+        "",
+    )

@@ -96,3 +96,27 @@ def test_a_second_file_of_nameless_rows_never_overwrites_the_first(load, refusal
 def test_a_question_about_a_name_is_not_the_name(load):
     load("--make-questions", forecasts="Will your name be drawn?,Name for the leaderboard\n70,Ann\n")
     assert chances() == [("Ann", 0.7)]
+
+
+def test_a_claimed_entry_cannot_gain_forecasts_by_taking_someones_name(load, bob):
+    load(questions=QUESTIONS, forecasts="Name,1\nBob,70\n")
+    Participant.objects.update(user=bob, name="Ann", folded_name="ann")
+    load(forecasts="Name,1\nAnn,60\n")
+    assert chances() == [("Ann", 0.7), ("Ann (2)", 0.6)]
+
+
+def test_an_address_is_never_a_public_group(load):
+    load(questions=QUESTIONS, forecasts="Name,Team,1\nAnn,boss@x.org,70\n")
+    assert Participant.objects.get().group == ""
+
+
+def test_details_corrected_since_survive_another_import(load):
+    load(questions=QUESTIONS, forecasts="Name,Team,1\nAnn,Rde,70\n")
+    Participant.objects.update(group="Red")
+    load(forecasts="Name,Team,Student ID,1\nAnn,Rde,7,70\n")
+    assert list(Participant.objects.values_list("group", "student_id")) == [("Red", "7")]
+
+
+def test_a_last_row_with_an_address_is_a_person_whatever_their_name(load):
+    load(questions=QUESTIONS, forecasts="Name,Email,1\nAnn,a@x.org,70\nMean,m@x.org,60\n")
+    assert chances() == [("Ann", 0.7), ("Mean", 0.6)]
