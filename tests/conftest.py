@@ -1,11 +1,14 @@
 import pytest
+from django.apps import apps
 from django.core.cache import caches
-from django.test import Client
 from hypothesis import settings
 
 from scoring.models import Loss, Verdict
 from scoring.verdicts import findings
-from tests import make
+
+# The tests of `scoring` also run without it.
+if apps.is_installed("tournament"):
+    from tests.fixtures import *  # noqa: F403
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -31,43 +34,3 @@ def clean_site(request):
                 model.objects.bulk_create(rows)
         for cache in caches.all():
             cache.clear()
-
-
-@pytest.fixture
-def organiser(db):
-    return make.user("organiser", creates_tournaments=True)
-
-
-@pytest.fixture
-def tournament(organiser):
-    return make.tournament(organiser=organiser)
-
-
-@pytest.fixture
-def rain(tournament):
-    return make.question(tournament, "rain", text="Will it rain on Friday?")
-
-
-@pytest.fixture
-def cup(tournament):
-    return make.question(tournament, "cup", text="Who wins the cup?", outcomes=["A", "B", "C"])
-
-
-@pytest.fixture
-def ann(db):
-    return make.user("Ann")
-
-
-@pytest.fixture
-def bob(db):
-    return make.user("Bob")
-
-
-@pytest.fixture
-def client_of(db):
-    def signed_in(user):
-        client = Client()
-        client.force_login(user)
-        return client
-
-    return signed_in
