@@ -11,6 +11,7 @@ from tests.pages.reading import text_of
 from tournament.actions.losses import save_loss
 from tournament.actions.participants import save_participant
 from tournament.actions.resolutions import resolve
+from tournament.actions.rules import change_rules
 from tournament.models import Tournament
 from tournament.queries.caching import once
 from tournament.queries.luck import rank_luck
@@ -76,3 +77,10 @@ def test_a_loss_is_offered_only_once_it_is_used_in_the_open(tournament, organise
         "spherical",
         "house",
     ]
+
+
+def test_an_unranked_member_does_not_flatter_a_group(client, tournament):
+    people = entrants(tournament, 4)
+    played(tournament, people, [([0.5, 0.5, 0.5, 1], "Yes"), ([0.5, 0.5, 0.5, None], "Yes")])
+    change_rules(tournament, None, tournament.board.loss, "omit", 80)
+    assert "Team 0 0.2500 1 " in text_of(client.get("/t/spring/groups/"))

@@ -188,3 +188,26 @@ def test_organisers_are_led_to_where_a_rationale_is_hidden(client_of, rain, orga
     url = f"/admin/tournament/forecast/?question={rain.pk}"
     assert url in client_of(organiser).get(RAIN).text and url not in client_of(ann).get(RAIN).text
     assert "Clouds" in client_of(organiser).get(url).text
+
+
+def test_the_whole_crowd_shows_once_the_deadline_passes(tournament, monkeypatch):
+    Tournament.objects.update(crowd_display="always")
+    question = make.question(tournament, "soon", closes=datetime(2099, 1, 1, tzinfo=UTC))
+    give(question, entrants(tournament, 6), [0.5] * 6, hours(*range(6)))
+    assert crowd("soon").forecasters == 5
+    monkeypatch.setattr("django.utils.timezone.now", lambda: question.closes)
+    assert crowd("soon").forecasters == 6
+
+
+def test_late_forecasts_are_no_part_of_the_crowd(six, rain):
+    resolve(rain, None, "Yes", START + timedelta(hours=2))
+    assert (crowd().forecasters, crowd().probabilities[1]) == (2, pytest.approx(0.15))
+
+
+def test_the_disqualified_and_their_reasoning_are_not_listed(client, rain, ann, bob):
+    make.forecast(ann, rain, 0.7)
+    make.forecast(bob, rain, 0.2, "Clouds")
+    close_early(rain, None)
+    disqualify(bob.entries.get(), None, "Two accounts")
+    page = text_of(client.get(RAIN))
+    assert "Ann 70%" in page and "Bob" not in page and "With reasoning" not in page
