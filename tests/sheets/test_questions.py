@@ -91,3 +91,11 @@ def test_a_bad_option_is_refused(refusal, flag, cause):
 def test_a_key_saved_as_a_decimal_is_its_whole_number(load):
     load(questions="key,question,outcome,timing\n1.0,Rain?,1.0,Final.\n")
     assert (Question.objects.get().key, Question.objects.get().outcome) == ("1", "Yes")
+
+
+def test_with_no_file_an_empty_tournament_is_made(load):
+    load("--dry-run", "--public", "--loss=log")
+    assert not Tournament.objects.exists()
+    load("--public", "--loss=log")
+    assert list(Tournament.objects.values_list("visibility", "board__loss__name")) == [("public", "log")]
+    assert "Nothing was new" in load("--public", "--loss=log")

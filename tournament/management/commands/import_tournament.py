@@ -64,11 +64,13 @@ class Command(CandorCommand):
         files = {
             kind: _read(options[kind]) for kind in ("questions", "forecasts", "archive") if options[kind]
         }
-        if not files or ("archive" in files and len(files) > 1):
-            raise CommandError("Give --questions, --forecasts or both, or else --archive.")
+        if "archive" in files and len(files) > 1:
+            raise CommandError("Give spreadsheets or --archive, not both.")
         job = Import(options["slug"], files, _options(options), COMMAND_LINE)
         report = job.preview() if options["dry_run"] else _run(job)
-        self.stdout.write("\n".join(_account(report)))
+        self.stdout.write(
+            "\n".join(_account(report) if files else ["No file was given, so only the settings apply."])
+        )
         if not report.allows(job.options.skip_invalid):
             raise CommandError(
                 "\n".join(["Nothing was imported.", *_faults(report, job.options.skip_invalid)])
