@@ -4,7 +4,8 @@ from django.test import Client
 
 from tests import make
 from tests.people.conftest import free_port, links_in
-from tournament.actions.accounts import change_email, password_reset_link
+from tournament.actions.accounts import password_reset_link
+from tournament.actions.addresses import change_email
 from tournament.settings import accounts
 
 NEW = {"password1": "a new long secret", "password2": "a new long secret"}

@@ -2,6 +2,7 @@ from datetime import timedelta
 from io import StringIO
 
 import pytest
+from allauth.account.models import EmailAddress
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
@@ -18,6 +19,8 @@ def closing(tournament, key, hours=2, **fields):
 
 def member(tournament, name, **fields):
     user = make.user(name, **{"email": f"{name}@example.org", **fields})
+    if user.email:
+        EmailAddress.objects.create(user=user, email=user.email, verified=True)
     join(tournament, user)
     return user
 
@@ -57,6 +60,16 @@ def test_only_active_people_who_want_it_are_reminded(inbox, tournament):
     assert remind("--dry-run") == "Reminders due: 2\n"
     remind()
     assert inbox.recipients == ["cy@example.org", "roster@example.org"]
+
+
+def test_an_address_that_was_only_typed_gets_no_reminder(inbox, tournament):
+    closing(tournament, "soon")
+    join(tournament, make.user("typed", email="stranger@example.org"))
+    member(tournament, "changed")
+    member(tournament, "invited").entries.update(email="roster@example.org")
+    User.objects.filter(username__in=["changed", "invited"]).update(email="other@example.org")
+    remind()
+    assert inbox.recipients == ["roster@example.org"]
 
 
 def test_running_again_or_twice_at_once_repeats_nothing(transactional_db, inbox, tournament):

@@ -19,8 +19,14 @@ def sign_up(client, username, query="", **fields):
     )
 
 
-def signs_in(login, password=make.PASSWORD, **request):
-    client = Client()
+def known_browser(login):
+    (client := Client()).post("/accounts/login/", {"login": login, "password": make.PASSWORD})
+    client.post("/accounts/logout/")
+    return client
+
+
+def signs_in(login, password=make.PASSWORD, client=None, **request):
+    client = client or Client()
     client.post("/accounts/login/", {"login": login, "password": password}, **request)
     return get_user(client).is_authenticated
 
@@ -67,6 +73,7 @@ def test_either_the_username_or_the_address_signs_in(client):
     assert not signs_in("Ann", "wrong")
 
 
+@pytest.mark.slow
 def test_a_class_behind_one_address_signs_up_and_in_within_a_minute(client):
     with time_machine.travel(timezone.now(), tick=False):
         for name in (f"student{number}" for number in range(300)):
@@ -89,6 +96,31 @@ def test_guessing_one_password_is_stopped_from_any_address_and_spares_the_others
     assert signs_in("Bob")
     with time_machine.travel(timezone.now() + timedelta(minutes=11)):
         assert signs_in("Ann")
+
+
+def test_other_peoples_guesses_do_not_lock_out_a_browser_that_has_signed_in_before(ann, bob):
+    anns, bobs = known_browser("Ann"), known_browser("Bob")
+    for _ in range(10):
+        signs_in("Ann", "guess")
+    assert not signs_in("Ann", client=bobs)
+    assert signs_in("ann", client=anns)
+
+
+def test_a_known_browser_has_only_ten_guesses_too(ann):
+    browser = known_browser("Ann")
+    for _ in range(10):
+        signs_in("Ann", "guess", browser)
+    assert not signs_in("Ann", client=browser)
+
+
+def test_naming_an_account_after_someones_address_earns_no_more_guesses():
+    make.user("ann@example.org")
+    browser = known_browser("ann@example.org")
+    User.objects.create_user("Ann", "ann@example.org", "her own password")
+    for _ in range(10):
+        signs_in("ann@example.org", "guess")
+    assert not signs_in("ann@example.org", "her own password", browser)
+    assert not signs_in("ann@example.org", client=browser)
 
 
 @pytest.mark.parametrize("page", ["signup", "login"])

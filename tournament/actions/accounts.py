@@ -1,6 +1,5 @@
 """Changing and deleting an account."""
 
-from allauth.account.models import EmailAddress
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.http import HttpRequest
@@ -45,16 +44,6 @@ def save_profile(user: User, public_name: str, is_bot: bool, wants_reminders: bo
 def set_reminders(user: User, wanted: bool) -> None:
     user.wants_reminders = wanted
     user.save(update_fields=["wants_reminders"])
-
-
-@transaction.atomic
-def change_email(user: User, email: str) -> None:
-    if email and User.objects.filter(email__iexact=email).exclude(pk=user.pk).exists():
-        raise ValidationError({"email": _("Another account has that address.")})
-    # allauth keeps a copy, with which the old address would still sign in.
-    EmailAddress.objects.filter(user=user).delete()
-    user.email = email.lower()
-    user.save(update_fields=["email"])
 
 
 def password_reset_link(request: HttpRequest, user: User) -> str:

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from smtplib import SMTPDataError, SMTPRecipientsRefused
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -21,8 +22,8 @@ class Letter:
     """`reserve` records it as sent, and is false if it already was; `release` takes that back."""
 
     message: EmailMessage
-    reserve: Callable[[], object]
-    release: Callable[[], object]
+    reserve: Callable[[], object] = lambda: True
+    release: Callable[[], object] = lambda: None
 
 
 @dataclass
@@ -36,6 +37,11 @@ class Delivery:
 def site_url(request: HttpRequest) -> str:
     """What links for use elsewhere start with."""
     return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
+
+
+def is_local(url: str) -> bool:
+    """Whether a link would work on this computer only."""
+    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def compose(

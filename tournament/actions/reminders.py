@@ -6,11 +6,12 @@ from datetime import timedelta
 from django.conf import settings
 from django.core import signing
 from django.db import IntegrityError, transaction
-from django.db.models import OuterRef
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import ngettext
 
+from tournament.actions.addresses import confirmed_users
 from tournament.actions.log import written
 from tournament.actions.mail import Delivery, Letter, compose, deliver
 from tournament.models import Forecast, Participant, Question, Reminder, State, User
@@ -54,7 +55,7 @@ def subscriber(token: str) -> User | None:
 
 
 def _to_remind(question: Question) -> list[tuple[int, int, str]]:
-    """Someone who gave no address of their own is written to where their invitation went."""
+    """Someone who confirmed no address of their own is written to where their invitation went."""
     entries = Participant.objects.filter(
         Forecast.objects.none_standing(question=question, participant=OuterRef("pk")),
         tournament=question.tournament_id,
@@ -63,7 +64,8 @@ def _to_remind(question: Question) -> list[tuple[int, int, str]]:
         user__is_active=True,
         user__wants_reminders=True,
     ).exclude(reminders__question=question)
-    rows = entries.values_list("pk", "user", "user__email", "email")
+    confirmed = confirmed_users().filter(pk=OuterRef("user")).values("email")
+    rows = entries.values_list("pk", "user", Subquery(confirmed), "email")
     return [(entry, user, own or invited) for entry, user, own, invited in rows if own or invited]
 
 

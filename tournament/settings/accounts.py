@@ -19,7 +19,7 @@ ACCOUNT_ADAPTER = "tournament.pages.people.adapters.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
 ACCOUNT_USERNAME_VALIDATORS = "tournament.pages.people.adapters.USERNAME_RULES"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
-# An address only ever receives mail. It is never proof of who someone is, so it need not be verified.
+# Signing up must work without mail. Where there is mail, actions/addresses.py confirms addresses.
 ACCOUNT_EMAIL_VERIFICATION = "none"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""

@@ -7,7 +7,7 @@ from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
 from django.contrib.auth.decorators import login_required
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -15,25 +15,26 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
-from tournament.actions.accounts import change_email, delete_account, save_profile, set_reminders
+from tournament.actions.accounts import delete_account, save_profile, set_reminders
+from tournament.actions.addresses import needs_confirming
 from tournament.actions.reminders import subscriber
 from tournament.actions.tokens import create_token, revoke_token
 from tournament.models import User
 from tournament.pages.people.calendar import feed_url
 from tournament.pages.people.download import personal_data
-from tournament.pages.people.forms import DeleteForm, EmailForm, ProfileForm, TokenForm
+from tournament.pages.people.forms import DeleteForm, ProfileForm, TokenForm, posted, signed_in
 
 
 @never_cache
 @login_required
 def account(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
+    user = signed_in(request)
     profile = {
         "public_name": user.display_name,
         "is_bot": user.is_bot,
         "wants_reminders": user.wants_reminders,
     }
-    form = ProfileForm(_posted(request), initial=profile)
+    form = ProfileForm(posted(request), initial=profile)
     if form.attempt(partial(save_profile, user)):
         messages.success(request, _("Your profile is saved."))
         return redirect("account")
@@ -43,6 +44,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "token_count": user.tokens.count(),
         "connected": SocialAccount.objects.filter(user=user).exists(),
         "uses_password": user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY,
+        "unconfirmed": needs_confirming(user),
         "mail_enabled": settings.MAIL_ENABLED,
     }
     return render(request, "people/account.html", context)
@@ -50,25 +52,11 @@ def account(request: HttpRequest) -> HttpResponse:
 
 @never_cache
 @login_required
-@sensitive_post_parameters()
-def email(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
-    form = EmailForm(user, _posted(request), initial={"email": user.email})
-    if form.attempt(lambda email, **confirmation: change_email(user, email)):
-        messages.success(
-            request, _("Your address is saved.") if user.email else _("Your address is removed.")
-        )
-        return redirect("account")
-    return render(request, "people/email.html", {"form": form})
-
-
-@never_cache
-@login_required
 def tokens(request: HttpRequest) -> HttpResponse:
     """A new token is in the reply itself, so that it is never stored in a session or a cookie."""
-    user = _user(request)
+    user = signed_in(request)
     made: list[str] = []
-    form = TokenForm(_posted(request))
+    form = TokenForm(posted(request))
     if form.attempt(lambda name: made.append(create_token(user, name))):
         form = TokenForm()
     return render(
@@ -79,7 +67,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
-    token = get_object_or_404(_user(request).tokens, pk=token_id)
+    token = get_object_or_404(signed_in(request).tokens, pk=token_id)
     revoke_token(token)
     messages.success(request, _("The token “%(name)s” no longer works.") % {"name": token.name})
     return redirect("account_tokens")
@@ -89,15 +77,15 @@ def revoke(request: HttpRequest, token_id: int) -> HttpResponse:
 @login_required
 def download(request: HttpRequest) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="candor-my-data.json"'}
-    return JsonResponse(personal_data(_user(request)), json_dumps_params={"indent": 1}, headers=headers)
+    return JsonResponse(personal_data(signed_in(request)), json_dumps_params={"indent": 1}, headers=headers)
 
 
 @never_cache
 @login_required
 @sensitive_post_parameters()
 def delete(request: HttpRequest) -> HttpResponse:
-    user = _user(request)
-    form = DeleteForm(user, _posted(request))
+    user = signed_in(request)
+    form = DeleteForm(user, posted(request))
     if form.attempt(lambda **confirmation: delete_account(user)):
         logout(request)
         messages.success(request, _("Your account is deleted."))
@@ -116,15 +104,6 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
         set_reminders(user, wanted="resubscribe" in request.POST)
     context = {"subscribed": user.wants_reminders, "asking": request.method != "POST"}
     return render(request, "people/unsubscribe.html", context)
-
-
-def _user(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
-
-
-def _posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
 
 
 def _places(request: HttpRequest, user: User) -> list[dict[str, object]]:

@@ -5,13 +5,15 @@ from typing import Any
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.socialaccount.adapter import DefaultSocialAccountAdapter
 from django.contrib.auth.validators import UnicodeUsernameValidator
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.mail import site_url
 from tournament.models import User
+from tournament.pages.people.address import ask_to_confirm
+from tournament.pages.people.browsers import known_mark, remember_browser
 
 USERNAME_RULES = [
     UnicodeUsernameValidator(message=_("Use letters, digits, dots, hyphens or underscores, and no spaces."))
@@ -25,8 +27,21 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "email_taken": _("An account already has that address. If it is yours, sign in instead."),
         "username_password_mismatch": NO_MATCH,
         "email_password_mismatch": NO_MATCH,
-        "too_many_login_attempts": _("Too many wrong passwords. Try again in ten minutes."),
+        "too_many_login_attempts": _(
+            "Too many wrong passwords. Try again in ten minutes, or from "
+            "a browser where you have signed in before."
+        ),
     }
+
+    def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
+        """allauth counts wrong passwords by the name given here. Known browsers are counted apart."""
+        mark = known_mark(request, {credentials[key] for key in ("username", "email") if key in credentials})
+        super().pre_authenticate(request, **({"username": mark} if mark else credentials))
+
+    def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        if details["signup"]:
+            ask_to_confirm(request, user)
+        return remember_browser(super().post_login(request, user, **details), user)
 
     def get_password_change_redirect_url(self, request: HttpRequest) -> str:
         return reverse("account")

@@ -9,6 +9,7 @@ from allauth.socialaccount.forms import SignupForm as AllauthProviderSignupForm
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.accounts import clean_public_name
@@ -21,6 +22,15 @@ NEW_PASSWORD = {
     "password1": (_("New password"), PASSWORD_RULES),
     "password2": (_("New password, again"), ""),
 }
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def signed_in(request: HttpRequest) -> User:
+    assert isinstance(request.user, User)
+    return request.user
 
 
 class Form(forms.Form):

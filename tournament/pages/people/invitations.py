@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from tournament.actions.invitations import check_merge, claim_entry, join_by_link
 from tournament.models import Participant, Tournament, User
-from tournament.pages.people.forms import JoinForm, NameForm
+from tournament.pages.people.forms import JoinForm, NameForm, posted
 
 
 @never_cache
@@ -58,7 +58,7 @@ def _invitation(
         return render(request, "people/invitation.html", context)
     initial = {"public_name": own.name if own else user.display_name}
     form_class = NameForm if invited else JoinForm
-    form = form_class(request.POST if request.method == "POST" else None, initial=initial)
+    form = form_class(posted(request), initial=initial)
     if form.attempt(partial(accept, user)):
         messages.success(request, _("You are in, as %(public_name)s.") % form.cleaned_data)
         return redirect(tournament)

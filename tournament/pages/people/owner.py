@@ -12,7 +12,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tournament.actions.owners import claim_site, may_claim_site
 from tournament.models import User
-from tournament.pages.people.forms import Form, SignUpForm
+from tournament.pages.people.browsers import remember_browser
+from tournament.pages.people.forms import Form, SignUpForm, posted, signed_in
 
 
 @never_cache
@@ -32,8 +33,8 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
         return login(request, user)
 
     form_class = Form if request.user.is_authenticated else SignUpForm
-    form = form_class(request.POST if request.method == "POST" else None)
+    form = form_class(posted(request))
     if form.attempt(become_owner):
         messages.success(request, _("You own this site. Start by creating a tournament."))
-        return redirect("admin:index")
+        return remember_browser(redirect("admin:index"), signed_in(request))
     return render(request, "people/claim_site.html", {"form": form})

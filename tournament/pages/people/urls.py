@@ -4,7 +4,7 @@ from allauth.account import views as allauth
 from allauth.socialaccount import views as provider
 from django.urls import path, re_path
 
-from tournament.pages.people import account, calendar, forms, invitations, owner, signin
+from tournament.pages.people import account, address, calendar, forms, invitations, owner, signin
 from tournament.pages.people.signin import limited, needs_passwords
 
 sign_in = limited("login", allauth.LoginView.as_view(form_class=forms.SignInForm))
@@ -40,7 +40,9 @@ urlpatterns = [
         name="socialaccount_signup",
     ),
     path("account/", account.account, name="account"),
-    path("account/email/", account.email, name="account_email"),
+    path("account/email/", address.change, name="account_email"),
+    path("account/email/resend/", address.resend, name="account_resend"),
+    path("account/email/confirm/<str:token>/", address.confirm, name="account_confirm"),
     path("account/tokens/", account.tokens, name="account_tokens"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke, name="account_revoke_token"),
     path("account/data.json", account.download, name="account_download"),

@@ -1,0 +1,34 @@
+"""Knowing a browser that has signed in before, so that others' wrong passwords cannot lock it out."""
+
+from collections.abc import Iterable
+from datetime import timedelta
+
+from allauth.account.utils import filter_users_by_email, filter_users_by_username
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.utils.crypto import constant_time_compare, salted_hmac
+
+from tournament.models import User
+
+COOKIE = "known_browser"
+LIFETIME = timedelta(days=365)
+
+
+def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
+    secure = settings.SESSION_COOKIE_SECURE
+    response.set_cookie(COOKIE, _mark(user), LIFETIME, secure=secure, httponly=True, samesite="Lax")
+    return response
+
+
+def known_mark(request: HttpRequest, logins: Iterable[str]) -> str | None:
+    """This browser's mark, if it is that of the only account that `logins` could open."""
+    users = {
+        user for login in logins for user in [*filter_users_by_username(login), *filter_users_by_email(login)]
+    }
+    mark = request.COOKIES.get(COOKIE, "")
+    return mark if len(users) == 1 and constant_time_compare(mark, _mark(users.pop())) else None
+
+
+def _mark(user: User) -> str:
+    """A new password ends it."""
+    return salted_hmac(COOKIE, f"{user.pk} {user.password}", algorithm="sha256").hexdigest()
