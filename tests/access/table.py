@@ -86,6 +86,8 @@ ACCOUNTS = [
             "account_change_password",
         ]
     ),
+    Route("account_resend", SIGNED_IN, method="post", status=REDIRECTS),
+    Route("account_confirm", SIGNED_IN, "guess", status=REDIRECTS),  # Says that the link is no good.
     Route("account_revoke_token", NOBODY, "bob_token", method="post"),
     *(Route(name, NOBODY, "guess") for name in ["unsubscribe", "join", "claim_entry", "claim_site"]),
 ]
@@ -140,11 +142,11 @@ ADMIN = [
             ("question", "live_id", "change resolve annul close"),
             ("question", "done_id", "undo reopen"),
             ("question", "draft_id", "change delete"),
-            ("participant", "bob_entry", "change disqualify reinstate"),
+            ("participant", "bob_entry", "change disqualify reinstate remove"),
         ]
         for verb in verbs.split()
     ),
-    Route("admin:scoring_loss_change", ORGANISERS, "loss_id"),
+    *(Route(f"admin:scoring_loss_{verb}", ORGANISERS, "loss_id") for verb in ["change", "delete"]),
     Route("admin:tournament_user_changelist", OWNER),
     *(Route(f"admin:tournament_user_{verb}", OWNER, "bob_id") for verb in ["change", "reset", "delete"]),
 ]

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from tests import make
@@ -66,7 +68,7 @@ def test_no_order_search_or_filter_hints_at_a_hidden_forecast(visit, rain, ann, 
     for user, chance in ((ann, 0.5), (bob, 0.9), (make.user("Cy"), 0.1)):
         make.forecast(user, rain, chance, "secret")
     by_time = [*Forecast.objects.order_by("pk")]
-    for column in range(7):
+    for column in range(8):
         assert listed(visit(f"tournament/forecast/?o={column}")) in (by_time, by_time[::-1])
     for query in ("q=secret", "rationale=shown"):
         assert listed(visit(f"tournament/forecast/?{query}")) == []
@@ -92,3 +94,36 @@ def test_forecasts_cannot_be_added_changed_or_deleted(visit, owner, rain, ann):
         visit(f"tournament/forecast/{path}", owner, status=404)
     visit("tournament/forecast/", owner).send(action="delete_selected", _selected_action=pk, post="yes")
     assert Forecast.objects.exists()
+
+
+def test_each_persons_unanswered_open_questions_are_counted(visit, tournament, rain, cup, ann, bob):
+    join(tournament, make.user("Cy"))
+    make.question(tournament, "draft", draft=True)
+    make.question(make.tournament("autumn"), "elsewhere")
+    close_early(make.question(tournament, "closed"), None)
+    for user in (ann, bob):
+        make.forecast(user, rain, 0.5)
+        make.forecast(user, cup, [0.2, 0.5, 0.3])
+    make.forecast(bob, cup, None)
+    assert re.findall(r'field-unanswered">(\d+)', visit(PEOPLE).html) == ["0", "1", "2"]
+    assert [entry.name for entry in listed(visit(f"{PEOPLE}&unanswered=open"))] == ["Bob", "Cy"]
+
+
+def test_only_someone_without_forecasts_or_a_line_in_the_log_can_be_removed(
+    visit, tournament, rain, ann, bob
+):
+    make.forecast(ann, rain, 0.7)
+    visit(f"tournament/participant/{join(tournament, bob).pk}/disqualify/").send(reason="Rude")
+    join(tournament, make.user("Cy"))
+    for entry in Participant.objects.all():
+        assert visit(f"tournament/participant/{entry.pk}/remove/").send().saved == (entry.name == "Cy")
+    assert {entry.name for entry in Participant.objects.all()} == {"Ann", "Bob"}
+
+
+def test_a_tournaments_newest_forecasts_are_listed_across_its_questions(visit, rain, cup, ann, bob):
+    make.forecast(ann, rain, 0.7)
+    make.forecast(ann, cup, [0.2, 0.5, 0.3])
+    make.forecast(bob, rain, 0.6)
+    make.forecast(bob, make.question(make.tournament("autumn"), "elsewhere"), 0.6)
+    shown = listed(visit("tournament/forecast/?tournament=spring"))
+    assert [str(forecast) for forecast in shown] == ["Bob on rain", "Ann on cup", "Ann on rain"]

@@ -149,3 +149,18 @@ def test_with_several_tournaments_the_form_first_asks_which(visit, organiser):
     assert "Which tournament" not in visit("tournament/question/add/").html
     make.tournament("autumn", organiser)
     assert 'href="?tournament=autumn"' in visit("tournament/question/add/").html
+
+
+@pytest.mark.parametrize(("offset", "hour"), [("+01:00", 0), ("+00:00", 1)])
+def test_a_time_that_happens_twice_can_be_either(visit, london, offset, hour):
+    page = visit(ADD).send(text="Rain?", timing="final", closes="2030-10-27T01:30")
+    assert "The first: 01:30 BST" in page.html
+    refused = page.send(weight="0", **{"closes-which": f"2030-10-27T01:30:00{offset}"})
+    assert refused.send(weight="1").saved
+    assert Question.objects.get().closes == datetime(2030, 10, 27, hour, 30, tzinfo=UTC)
+
+
+def test_the_choice_of_hour_does_not_outlast_the_time_that_it_was_for(visit, london):
+    which = {"closes-which": "2030-10-27T01:30:00+01:00"}
+    visit(ADD).send(text="Rain?", timing="final", closes="2030-10-28T12:00", **which)
+    assert Question.objects.get().closes == datetime(2030, 10, 28, 12, tzinfo=UTC)

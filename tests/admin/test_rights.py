@@ -91,6 +91,7 @@ def test_actions_and_choices_do_not_reach_what_belongs_to_others(visit, secrets)
 
 def test_an_assistant_is_added_by_exact_username_or_confirmed_address(visit, tournament, ann, bob):
     address = EmailAddress.objects.create(user=bob, email="bob@example.org")
+    User.objects.filter(pk=bob.pk).update(email=address.email)
     for near_miss in ("An", "bob@example.org"):
         assert "Nobody" in visit(ORGANISERS).send(username=near_miss).errors["username"]
     address.set_verified()
@@ -109,6 +110,39 @@ def test_an_assistant_cannot_raise_their_own_rights(visit, tournament, organiser
     assert visit(ORGANISERS, assistant).send(remove=organiser.pk).response.status_code == 403
     assert not User.objects.filter(is_superuser=True).exists()
     assert tournament.organisers.count() == 2
+
+
+def test_a_username_that_looks_like_an_address_is_not_taken_for_one(visit, tournament):
+    squatter = make.user("ta@example.org")
+    page = visit(ORGANISERS).send(username="ta@example.org")
+    assert "anyone could have chosen it" in page.errors["sure"]
+    assert not squatter.organised.exists()
+    real = make.user("ta", email="ta@example.org")
+    EmailAddress.objects.create(user=real, email=real.email, verified=True)
+    assert page.send().saved
+    assert (real.organised.count(), squatter.organised.count()) == (1, 0)
+    assert visit(ORGANISERS).send(username=make.user("b@example.org").username).send(sure="on").saved
+
+
+def test_a_colleague_who_helps_cannot_take_the_tournament_over(visit, tournament, organiser):
+    add_organisers(tournament, [colleague := make.user("colleague", creates_tournaments=True)])
+    delete = f"tournament/tournament/{tournament.pk}/delete/"
+    assert visit(delete, colleague, 403).send(slug="spring").response.status_code == 403
+    assert visit(ORGANISERS, colleague).send(remove=organiser.pk).response.status_code == 403
+    visit(ORGANISERS).send(remove=organiser.pk)
+    assert visit(delete, colleague).send(slug="spring").saved
+
+
+def test_an_assistant_cannot_open_up_the_crowd_or_the_tournament_unseen(visit, tournament, rain, assistant):
+    settings = f"tournament/tournament/{tournament.pk}/change/"
+    visit(settings).send(visibility="invitation")
+    make.forecast(assistant, rain, 0.7)
+    visit(settings, assistant).send(title="Renamed")
+    visit(settings, assistant).send(visibility="public", crowd_display="always")
+    assert [(line.actor, line.text) for line in tournament.log.order_by("pk")] == [
+        (assistant, "Public: anyone reads, and anyone signed in joins."),
+        (assistant, "The crowd's forecast is shown: always."),
+    ]
 
 
 def test_the_last_organiser_stays(visit, tournament, organiser):

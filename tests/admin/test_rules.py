@@ -94,3 +94,12 @@ def test_a_loss_in_use_can_only_be_copied(visit, organiser):
     assert [*Loss.objects.filter(built_in=False).values_list("formula", "description")] == [
         ("sum((q-o)**2)/2", "Mine")
     ] * 2
+
+
+def test_only_an_unused_typed_loss_can_be_deleted(visit, organiser):
+    for name in ("used", "unused"):
+        Loss.objects.create(name=name, formula="sum((q-o)**2)/2", author=organiser)
+    visit(RULES).send(loss="used")
+    for loss in Loss.objects.filter(name__in=["used", "unused", "log"]):
+        assert visit(f"scoring/loss/{loss.pk}/delete/").send().saved == (loss.name == "unused")
+        assert Loss.objects.contains(loss) == (loss.name != "unused")

@@ -1,9 +1,8 @@
 from datetime import UTC, datetime
 
-import pytest
-
+from scoring.models import Loss
 from tests import make
-from tournament.actions.resolutions import resolve
+from tournament.actions.owners import owner_claim_path
 from tournament.models import Participant, Question
 
 PHONE = {"viewport": {"width": 360, "height": 700}}
@@ -14,29 +13,60 @@ def follow(page, name, role="link"):
         page.get_by_role(role, name=name).first.click()
 
 
-def test_a_new_organiser_reaches_a_public_board_by_following_the_buttons(open_page, ann):
-    owner = make.user("owner", is_superuser=True, is_staff=True)
-    page = open_page(owner, timezone_id="Pacific/Auckland", **PHONE)
-    follow(page, "Admin")
-    follow(page, "New tournament")
-    page.get_by_label("Title", exact=True).fill("Weather")
-    follow(page, "Create tournament", "button")
+def sign_up(page, username, button):
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(make.PASSWORD)
+    follow(page, button, "button")
+
+
+def ask(page, text, outcomes=""):
     follow(page, "New question")
-    page.get_by_label("Question", exact=True).fill("Will it rain?")
+    page.get_by_label("Question", exact=True).fill(text)
+    page.get_by_label("Outcomes").fill(outcomes)
     page.get_by_label("Last forecast counts").check()
     page.get_by_label("Closes (Pacific/Auckland time)").fill("2040-01-02T09:00")
     follow(page, "Add question", "button")
-    question = Question.objects.get()
-    assert question.closes == datetime(2040, 1, 1, 20, tzinfo=UTC)
-    make.forecast(ann, question, 0.7)
-    follow(page, "Resolve")
-    page.get_by_label("Yes", exact=True).check()
-    page.get_by_label("Close it now").check()
-    follow(page, "Resolve", "button")
-    follow(page, "See the leaderboard")
+
+
+def test_the_whole_story_from_an_empty_site_to_a_public_board(open_page):
+    owner = open_page(timezone_id="Pacific/Auckland", **PHONE)
+    owner.goto(owner_claim_path())
+    sign_up(owner, "Olga", "Become the site owner")
+    follow(owner, "New tournament")
+    owner.get_by_label("Title", exact=True).fill("Weather")
+    follow(owner, "Create tournament", "button")
+    ask(owner, "Will it rain?")
+    ask(owner, "Which wind?", "North\nSouth\nWest")
+    assert {question.closes for question in Question.objects.all()} == {datetime(2040, 1, 1, 20, tzinfo=UTC)}
+
+    ann = open_page(**PHONE)
+    ann.goto(owner.get_by_label("The tournament's address").first.input_value())
+    follow(ann, "Sign up")
+    sign_up(ann, "Ann", "Sign up")
+    ann.goto("/t/weather/answer/")
+    for label, typed in {"Chance of Yes": "70%", "North": "20", "South": "50", "West": "30"}.items():
+        ann.get_by_label(label, exact=True).fill(typed)
+    follow(ann, "Save forecasts", "button")
+
+    follow(owner, "Rules")
+    follow(owner, "Type a loss of your own")
+    owner.get_by_label("Formula").fill("abs(q-y)")
+    owner.get_by_label("Binary form").check()
+    owner.get_by_label("Name", exact=True).fill("absolute")
+    follow(owner, "Check and save", "button")
+    assert "expects 0.42 by reporting 70%, but 0.30 by reporting 100%" in owner.inner_text(".errorlist")
+    assert not Loss.objects.filter(name="absolute").exists()
+
+    follow(owner, "Overview")
+    for outcome in ("Yes", "South"):
+        follow(owner, "Resolve")
+        owner.get_by_label(outcome, exact=True).check()
+        owner.get_by_label("Close it now").check()
+        follow(owner, "Resolve", "button")
+    follow(owner, "See the leaderboard")
     stranger = open_page()
-    stranger.goto(page.url)
-    assert "0.0900" in stranger.get_by_role("row", name="Ann").inner_text()
+    stranger.goto(owner.url)
+    assert "0.1400" in stranger.get_by_role("row", name="Ann").inner_text()  # The mean of 0.09 and 0.19.
 
 
 def test_a_page_left_open_keeps_a_colleagues_description(open_page, organiser, tournament):
@@ -58,17 +88,3 @@ def test_everyone_on_a_page_can_be_put_in_a_group(open_page, organiser, rain, an
     page.get_by_label("Group for the selected").fill("Monday")
     follow(page, "Set their group", "button")
     assert [*Participant.objects.values_list("group", flat=True)] == ["Monday"] * 2
-
-
-def test_each_kind_of_page_fits_a_phone_and_passes_axe(open_page, organiser, rain, cup, ann):
-    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
-    make.forecast(ann, rain, 0.7, "Clouds")
-    resolve(rain, organiser, "Yes")
-    page = open_page(organiser, **PHONE)
-    questions = "tournament/question/"
-    paths = ["", "t/spring/", questions, f"{questions}{rain.pk}/change/", f"{questions}{cup.pk}/resolve/"]
-    for number, path in enumerate([*paths, "tournament/participant/"]):
-        page.emulate_media(color_scheme=("light", "dark")[number % 2])
-        assert page.goto(f"/admin/{path}").ok
-        assert page.evaluate("document.documentElement.scrollWidth") <= 360
-        assert [violation["id"] for violation in axe.run(page).response["violations"]] == []

@@ -4,7 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from tests import make
 from tests.people.conftest import at_once, links_in
+from tournament.actions.accounts import delete_account
 from tournament.actions.invitations import send_invitations
 from tournament.models import Participant
 from tournament.sheets.table import read_table
@@ -174,3 +176,12 @@ def test_the_page_takes_as_many_queries_for_a_class_as_for_two(upload, organiser
             assert "Student 001" in client.get(PAGE).text
         counts.append(len(queries))
     assert counts[0] == counts[1]
+
+
+def test_an_old_roster_names_whom_it_brings_back_and_never_relinks_their_forecasts(upload, rain, ann):
+    upload(ROSTER)
+    Participant.objects.filter(real_name="Ann Lee").update(user=ann)
+    make.forecast(ann, rain, 0.7)
+    delete_account(ann)
+    assert "New: Ann Lee." in upload(ROSTER).text
+    assert not Participant.objects.get(real_name="Ann Lee").forecasts.exists()

@@ -1,4 +1,4 @@
-"""Adding and changing losses."""
+"""Adding, changing and deleting losses."""
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -24,6 +24,14 @@ def save_loss(loss: Loss) -> None:
         Loss.objects.select_for_update(no_key=True).filter(pk=loss.pk).first()
         _refuse_if_in_use(loss)
         loss.save()
+
+
+@transaction.atomic
+def delete_loss(loss: Loss) -> None:
+    Loss.objects.select_for_update().filter(pk=loss.pk).first()
+    if is_frozen(loss):
+        raise ValidationError(_("A loss that is built in or in use cannot be deleted."))
+    loss.delete()
 
 
 def is_frozen(loss: Loss) -> bool:

@@ -1,4 +1,4 @@
-"""Joining a tournament, and changing an entry."""
+"""Joining a tournament, and changing or removing an entry."""
 
 from itertools import count
 
@@ -45,3 +45,18 @@ def save_participant(entry: Participant) -> None:
             entry.save(update_fields=details if entry.pk else None)
     except IntegrityError:
         raise ValidationError({"name": _("Someone in this tournament already has that name.")}) from None
+
+
+def is_removable(entry: Participant) -> bool:
+    """Forecasts are never deleted, and the public log goes on naming whom it names."""
+    return not (entry.forecasts.exists() or entry.tournament.log.filter(participant=entry).exists())
+
+
+@transaction.atomic
+def remove_participant(entry: Participant) -> None:
+    """For someone who was entered by mistake, or left before they began."""
+    resolution.touch(entry.tournament.board_id)
+    Participant.objects.select_for_update().filter(pk=entry.pk).first()
+    if not is_removable(entry):
+        raise ValidationError(_("They have forecast, or are in the public log. Disqualify them instead."))
+    entry.delete()

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from datetime import timedelta
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from scoring import resolution
 from scoring.models import DEFAULT_LOSS, Board, Loss
 from scoring.timeline import Skips
+from tournament.actions.log import Kind, record
 from tournament.actions.questions import EDITABLE
 from tournament.actions.rules import check_rules, lock_unchanged
 from tournament.models import Forecast, Question, Rationale, Tournament, User
@@ -35,10 +37,19 @@ def create_tournament(
 
 
 @transaction.atomic
-def save_details(tournament: Tournament) -> None:
+def save_details(tournament: Tournament, actor: User | None = None) -> None:
+    """Once people have forecast, a change in who sees what is logged, so that nobody can peek unseen."""
     tournament.full_clean(exclude=["board"])
     resolution.touch(tournament.board_id)
+    before = Tournament.objects.get(pk=tournament.pk)
     tournament.save(update_fields=DETAILS)
+    if not tournament.questions.filter(forecast_count__gt=0).exists():
+        return
+    if before.visibility != tournament.visibility:
+        record(tournament, actor, Kind.RULES, f"{tournament.get_visibility_display()}.")
+    if before.crowd_display != tournament.crowd_display:
+        shown = _("The crowd's forecast is shown: %s.") % tournament.get_crowd_display_display().lower()
+        record(tournament, actor, Kind.RULES, shown)
 
 
 @transaction.atomic

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from django.contrib import admin, messages
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet, Sum
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 from django.utils.html import format_html
@@ -19,15 +19,26 @@ from tournament.queries.leaderboard import question_scores
 from tournament.templatetags.candor import loss, percent
 from tournament.visibility import forecasts_revealed, revealed_questions
 
+NEWEST = 1000
+
 
 def subject(request: HttpRequest) -> Participant | Question | None:
-    """Whose forecasts are listed: one person's or one question's, as no page could count or sort them all."""
+    """The person or the question whose forecasts are listed, if there is one."""
     mine = tournaments_in_view(request)
     if pk := request.GET.get("participant"):
         return get_object_or_404(Participant, tournament__in=mine, pk=pk if is_id(pk) else None)
     if pk := request.GET.get("question"):
         return get_object_or_404(Question, tournament__in=mine, pk=pk if is_id(pk) else None)
-    return Question.objects.filter(tournament__in=mine, forecast_count__gt=0).last()
+    return None
+
+
+def newest(request: HttpRequest) -> QuerySet[Forecast]:
+    """The last to be stored, as no page could count or sort them all."""
+    questions = Question.objects.filter(tournament__in=tournaments_in_view(request))
+    total = questions.aggregate(total=Sum("forecast_count", default=0))["total"]
+    # Adding 0 keeps the database off the index by question, so it reads back from the end and stops early.
+    latest = Forecast.objects.alias(asked=F("question_id") + 0).filter(asked__in=questions.values("pk"))
+    return Forecast.objects.filter(pk__in=latest.order_by("-pk")[: min(total, NEWEST)])
 
 
 def carried(name: str) -> type[Choice]:
@@ -58,19 +69,20 @@ class ForecastAdmin(CandorAdmin):
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Forecast]:
         owner = subject(request)
-        forecasts = owner.forecasts.all() if owner else Forecast.objects.none()
+        forecasts = owner.forecasts.all() if owner else newest(request)
         # Not joined: the database would carry every question's text through the sort.
         return forecasts.prefetch_related(
             "participant", "rationale", "question__resolution", "question__tournament__board"
         )
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
-        first = "about" if request.GET.get("participant") else "who"
-        return [first, "numbers", "made", "cost", "note"]
+        columns = {"participant": "who", "question": "about"}
+        varying = [column for parameter, column in columns.items() if not request.GET.get(parameter)]
+        return [*varying, "numbers", "made", "cost", "note"]
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         owner = subject(request)
-        return {"subject": owner, "tournament": owner.tournament} if owner else {}
+        return {"subject": owner, "tournament": owner.tournament} if owner else {"newest": NEWEST}
 
     @admin.display(description=_("participant"))
     def who(self, forecast: Forecast) -> str:

@@ -1,12 +1,10 @@
 """The admin's front page, and each tournament's."""
 
-from urllib.parse import urlsplit
-
 from django.db.models import Count, F, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournament.actions.mail import site_url
+from tournament.actions.mail import is_local, site_url
 from tournament.admin.access import organiser_view
 from tournament.models import LogEntry, Question, State, Tournament
 from tournament.models.questions import state_filters
@@ -42,7 +40,7 @@ def hub(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "waiting": _soonest(only, State.CLOSED),
         "open": _soonest(only, State.OPEN),
         "address": address,
-        "is_local": urlsplit(address).hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local": is_local(address),
         "may_create": may_create_tournaments(request.user),
     }
     return render(request, "admin/hub.html", context)

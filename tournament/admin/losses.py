@@ -17,10 +17,10 @@ from django.utils.translation import gettext_lazy as _
 
 from scoring.families import STARTERS
 from scoring.models import Loss
-from tournament.actions.losses import is_frozen, save_loss
+from tournament.actions.losses import delete_loss, is_frozen, save_loss
 from tournament.admin.access import actor, chosen_tournament
-from tournament.admin.base import CandorAdmin, badge, is_id
-from tournament.admin.forms import EditForm, field_of, form_page, posted, succeeds
+from tournament.admin.base import CandorAdmin, badge, is_id, page_url
+from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
 from tournament.charts.expected_loss import verdict_context
 from tournament.limits import seconds_to_wait
 from tournament.queries.checking import TYPED_PER_MINUTE, TYPED_SLOTS, findings_in_turn
@@ -66,6 +66,22 @@ def add(request: HttpRequest) -> HttpResponse:
 
 def change(request: HttpRequest, loss: Loss) -> HttpResponse:
     return _edit(request, loss, loss.name)
+
+
+def delete(request: HttpRequest, loss: Loss) -> HttpResponse:
+    form = Form(posted(request))
+    if succeeds(form, lambda: delete_loss(loss)):
+        messages.success(request, _("%s is deleted.") % loss.name)
+        return redirect("admin:scoring_loss_changelist")
+    return form_page(
+        request,
+        form,
+        title=_("Delete the loss %s?") % loss.name,
+        lede=loss.formula,
+        button=_("Delete"),
+        danger=True,
+        back=page_url(loss, "change"),
+    )
 
 
 def _starting_point(request: HttpRequest) -> dict[str, Any]:
@@ -115,7 +131,7 @@ def _verdict(request: HttpRequest, loss: Loss) -> dict[str, Any]:
 
 @admin.register(Loss)
 class LossAdmin(CandorAdmin):
-    pages = {"add": add, "change": change}
+    pages = {"add": add, "change": change, "delete": delete}
     actions = None
     list_display = ["name", "written", "description", "kind"]
 

@@ -1,16 +1,15 @@
 """Adding and removing a tournament's organisers, without a list of the site's users."""
 
-from allauth.account.models import EmailAddress
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions.addresses import confirmed_users
 from tournament.actions.tournaments import add_organisers, remove_organisers
-from tournament.admin.access import actor, organiser_view
+from tournament.admin.access import actor, organiser_view, organisers_in_order
 from tournament.admin.forms import Form, form_page, posted, succeeds
 from tournament.limits import seconds_to_wait
 from tournament.models import Tournament, User
@@ -29,6 +28,10 @@ class OrganiserForm(Form):
         ),
         widget=forms.TextInput(attrs={"autocomplete": "off", "autocapitalize": "none"}),
     )
+    sure = forms.BooleanField(label=_("They told me that this is their username"), required=False)
+
+    def shown_fields(self) -> list[forms.BoundField]:
+        return super().shown_fields() if "sure" in self.errors else [self["username"]]
 
 
 @organiser_view
@@ -36,10 +39,10 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if "remove" in request.POST:
         return _remove(request, tournament)
     form = OrganiserForm(posted(request))
-    if succeeds(form, lambda: add_organisers(tournament, [_find(request, form.cleaned_data["username"])])):
+    if succeeds(form, lambda: add_organisers(tournament, [_find(request, form)])):
         messages.success(request, _("%s now organises this tournament.") % form.cleaned_data["username"])
         return redirect("admin:organisers", tournament.slug)
-    people = list(tournament.organisers.order_by("username"))
+    people = organisers_in_order(tournament)
     return form_page(
         request,
         form,
@@ -52,23 +55,31 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     )
 
 
-def _find(request: HttpRequest, username: str) -> User:
+def _find(request: HttpRequest, form: OrganiserForm) -> User:
     if seconds_to_wait("find-organiser", request.user.pk, TRIES_PER_MINUTE):
         raise ValidationError(_("That was a lot of tries. Please wait a minute."))
-    # Anyone can type another person's address into their account, so only a confirmed one counts.
-    confirmed = EmailAddress.objects.filter(email=username.lower(), verified=True).values("user")
-    for match in (Q(username=username), Q(pk__in=confirmed), Q(username__iexact=username)):
-        if user := User.objects.filter(match, is_active=True).first():
-            return user
-    raise ValidationError({"username": _("Nobody has that username.")})
+    typed, active = form.cleaned_data["username"], User.objects.filter(is_active=True)
+    if user := confirmed_users().filter(email=typed.lower(), is_active=True).first():
+        return user
+    user = active.filter(username=typed).first() or active.filter(username__iexact=typed).first()
+    if user is None:
+        raise ValidationError({"username": _("Nobody has that username, or has confirmed that address.")})
+    if "@" in typed and not form.cleaned_data["sure"]:
+        doubt = _("Someone has that as a username, but anyone could have chosen it. Ask before you add them.")
+        raise ValidationError({"sure": doubt})
+    return user
 
 
 def _removable(user: User, organiser: User, everyone: list[User]) -> bool:
-    return may_remove_organiser(user, organiser) and (len(everyone) > 1 or user.is_superuser)
+    """Nobody pushes out someone who was there before them."""
+    if user.is_superuser:
+        return True
+    is_junior = everyone.index(organiser) >= everyone.index(user)
+    return is_junior and len(everyone) > 1 and may_remove_organiser(user, organiser)
 
 
 def _remove(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    user, people = actor(request), list(tournament.organisers.all())
+    user, people = actor(request), organisers_in_order(tournament)
     for person in people:
         if str(person.pk) == request.POST["remove"]:
             if not _removable(user, person, people):

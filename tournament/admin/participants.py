@@ -1,25 +1,20 @@
-"""A tournament's participants: their groups, who has not answered, and disqualifying."""
+"""The list of participants: their groups, and who has not answered."""
 
-import math
 from typing import Any
 
-from django import forms
 from django.contrib import admin, messages
+from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import ValidationError
-from django.db.models import Exists, OuterRef, QuerySet, Subquery, Value
-from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.db.models import Exists, F, Func, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.shortcuts import get_object_or_404
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.groups import set_group
-from tournament.actions.participants import save_participant
-from tournament.actions.rules import REASON_LENGTH, set_disqualified
-from tournament.admin.access import actor, chosen_tournament, tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id, list_url, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
+from tournament.admin import participant_form
+from tournament.admin.access import chosen_tournament, tournaments_in_view
+from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id
 from tournament.clock import to_micros
 from tournament.models import Forecast, Participant, Question, State
 from tournament.models.questions import QuestionQuerySet
@@ -27,81 +22,6 @@ from tournament.queries.leaderboard import leaderboard
 from tournament.templatetags.candor import loss
 
 OFFERED_QUESTIONS = 100
-
-
-class ParticipantForm(EditForm):
-    name = field_of(Participant, "name", help_text=_("Shown on the leaderboard."))
-    group = field_of(Participant, "group", help_text=_("A team or class section, shown on the leaderboard."))
-    is_bot = field_of(Participant, "is_bot", label=_("Label as a bot"))
-    real_name = field_of(Participant, "real_name", help_text=_("Only organisers see this and what follows."))
-    email = field_of(Participant, "email")
-    student_id = field_of(Participant, "student_id")
-
-
-class ReasonForm(Form):
-    reason = forms.CharField(
-        label=_("Reason"),
-        max_length=REASON_LENGTH,
-        help_text=_("It goes in the public log beside their public name, so leave personal details out."),
-        widget=forms.Textarea(attrs={"rows": 3}),
-    )
-
-
-def change(request: HttpRequest, entry: Participant) -> HttpResponse:
-    form = ParticipantForm(posted(request), Participant.objects.get(pk=entry.pk))
-    if succeeds(form, lambda: save_participant(form.instance)):
-        messages.success(request, _("Saved: %s.") % form.instance.name)
-        return redirect(list_url("participant", tournament=entry.tournament.slug))
-    return form_page(
-        request,
-        form,
-        "admin/participant.html",
-        tournament=entry.tournament,
-        entry=entry,
-        row=leaderboard(entry.tournament).row_of(entry.pk),
-        title=entry.name,
-        button=_("Save"),
-    )
-
-
-def disqualify(request: HttpRequest, entry: Participant) -> HttpResponse:
-    return _ask_reason(
-        request,
-        entry,
-        disqualified=True,
-        done=_("%s is disqualified.") % entry.name,
-        title=_("Disqualify %s?") % entry.name,
-        warning=_("They leave the leaderboard and the crowd, and cannot forecast. You can reinstate them."),
-        button=_("Disqualify"),
-        danger=True,
-    )
-
-
-def reinstate(request: HttpRequest, entry: Participant) -> HttpResponse:
-    return _ask_reason(
-        request,
-        entry,
-        disqualified=False,
-        done=_("%s is reinstated.") % entry.name,
-        title=_("Reinstate %s?") % entry.name,
-        lede=_("Their forecasts will count again."),
-        button=_("Reinstate"),
-    )
-
-
-def _ask_reason(
-    request: HttpRequest, entry: Participant, disqualified: bool, done: str, **context: Any
-) -> HttpResponse:
-    form, back = ReasonForm(posted(request)), page_url(entry, "change")
-    if succeeds(
-        form,
-        lambda: set_disqualified(
-            entry, actor(request), form.cleaned_data["reason"], disqualified=disqualified
-        ),
-    ):
-        messages.success(request, done)
-        return redirect(back)
-    return form_page(request, form, tournament=entry.tournament, back=back, **context)
 
 
 class GroupChoice(Choice):
@@ -130,24 +50,21 @@ class UnansweredChoice(Choice):
                 pk__in=[*(offered.pk for offered in questions), int(value)]
             )
         return [
+            ("open", _("One of the open questions")),
             ("all", _("Anything at all")),
             *((str(pk), text) for pk, text in questions.values_list("pk", "text")),
         ]
 
     def narrow(self, request: HttpRequest, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
-        entries, theirs = (
-            queryset.filter(disqualified=False),
-            Forecast.objects.filter(participant=OuterRef("pk")),
-        )
+        entries = queryset.filter(disqualified=False)
+        if value == "open":
+            return entries.filter(Exists(_left_to_answer()))
         if not is_id(value):
-            return entries.filter(~Exists(theirs))
+            return entries.filter(~Exists(Forecast.objects.filter(participant=OuterRef("pk"))))
         question = get_object_or_404(_questions(request), pk=value)
-        if question.cutoff:
-            theirs = theirs.filter(at__lt=to_micros(question.cutoff))
-        newest = theirs.filter(question=question).order_by("-at", "-pk").values("probabilities")[:1]
-        withdrawal = Value([math.nan] * len(question.outcomes), Forecast._meta.get_field("probabilities"))
-        standing = Coalesce(Subquery(newest), withdrawal)
-        return entries.filter(Exact(standing, withdrawal), tournament=question.tournament_id)
+        in_time = {"at__lt": to_micros(question.cutoff)} if question.cutoff else {}
+        unanswered = Forecast.objects.none_standing(question=question, participant=OuterRef("pk"), **in_time)
+        return entries.filter(unanswered, tournament=question.tournament_id)
 
 
 class StatusChoice(Choice):
@@ -170,9 +87,20 @@ def _questions(request: HttpRequest) -> QuestionQuerySet:
     return Question.objects.filter(tournament__in=tournaments_in_view(request))
 
 
+def _left_to_answer() -> QuestionQuerySet:
+    """A subquery for a participant: the open questions on which they have no standing forecast."""
+    unanswered = Forecast.objects.none_standing(question=OuterRef("pk"), participant=OuterRef(OuterRef("pk")))
+    return Question.objects.in_state(State.OPEN).filter(unanswered, tournament=OuterRef("tournament"))
+
+
 @admin.register(Participant)
 class ParticipantAdmin(CandorAdmin):
-    pages = {"change": change, "disqualify": disqualify, "reinstate": reinstate}
+    pages = {
+        "change": participant_form.change,
+        "disqualify": participant_form.disqualify,
+        "reinstate": participant_form.reinstate,
+        "remove": participant_form.remove,
+    }
     actions = ["put_in_group"]
     change_list_template = "admin/participants.html"
     list_display_links = ["name"]
@@ -185,10 +113,24 @@ class ParticipantAdmin(CandorAdmin):
         entries = Participant.objects.filter(tournament__in=tournaments_in_view(request))
         return entries.prefetch_related("tournament")
 
+    def get_changelist_instance(self, request: HttpRequest) -> ChangeList:
+        """Counts for the page alone: in the list's own query, the database would count for everyone."""
+        listing = super().get_changelist_instance(request)
+        count = _left_to_answer().order_by().values(count=Func(F("pk"), function="COUNT"))
+        shown = Participant.objects.filter(pk__in=[entry.pk for entry in listing.result_list])
+        counts = dict(shown.values_list("pk", Subquery(count)))
+        for entry in listing.result_list:
+            entry.unanswered = "–" if entry.disqualified else counts.get(entry.pk)
+        return listing
+
+    @admin.display(description=_("open questions unanswered"))
+    def unanswered(self, entry: Any) -> Any:
+        return entry.unanswered
+
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         tournament = chosen_tournament(request)
         if not tournament:
-            return ["name", "tournament", "group", "real_name", "email", "labels"]
+            return ["name", "tournament", "group", "real_name", "email", "unanswered", "labels"]
         board = leaderboard(tournament)
 
         @admin.display(description=_("rank (mean loss)"))
@@ -196,7 +138,7 @@ class ParticipantAdmin(CandorAdmin):
             row = board.row_of(entry.pk)
             return f"{row.rank or '–'} ({loss(row.mean_loss)})" if row else "–"
 
-        return ["name", "group", "real_name", "email", standing, "labels"]
+        return ["name", "group", "real_name", "email", standing, "unanswered", "labels"]
 
     @admin.display(description=_("notes"))
     def labels(self, entry: Participant) -> str:

@@ -1,7 +1,6 @@
 """Inviting people: the join link, the roster and personal links."""
 
 from collections.abc import Iterable
-from urllib.parse import urlsplit
 
 from django import forms
 from django.conf import settings
@@ -17,11 +16,12 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from tournament.actions import invitations
-from tournament.actions.mail import site_url
+from tournament.actions.mail import is_local, site_url
 from tournament.actions.roster import load_roster
 from tournament.admin.access import organiser_view
 from tournament.models import Participant, Tournament
 from tournament.sheets.limits import UPLOAD, UnreadableFile
+from tournament.sheets.report import some
 from tournament.sheets.roster import EXAMPLE, link_rows, read_roster
 from tournament.sheets.writing import CONTENT_TYPES, Rows, write_table
 
@@ -50,7 +50,7 @@ def roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "problems": (problems or [])[:MOST_PROBLEMS],
         "more_problems": len((problems or [])[MOST_PROBLEMS:]),
         "site": site,
-        "is_local": urlsplit(site).hostname in ("localhost", "127.0.0.1", "::1"),
+        "is_local": is_local(site),
         "join_link": tournament.join_token and site + reverse("join", args=[tournament.join_token]),
         "mail_enabled": settings.MAIL_ENABLED,
         "joined": tournament.participants.exclude(user=None).count(),
@@ -119,6 +119,10 @@ def _upload(request: HttpRequest, tournament: Tournament) -> list[str]:
     messages.success(
         request, _("Roster loaded: %(new)d new, %(updated)d updated, %(unchanged)d unchanged.") % counts
     )
+    if enrolment.new and (enrolment.updated or enrolment.unchanged):
+        names = some([entry.real_name or entry.email or entry.student_id for entry in enrolment.new], 10)
+        note = _("New: %s. An old file brings back people who have left; remove them under Participants.")
+        messages.info(request, note % names)
     for note in found.notes:
         messages.info(request, note)
     if form.cleaned_data["mail"]:

@@ -13,7 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.tournaments import copy_tournament, create_tournament, delete_tournament, save_details
-from tournament.admin.access import actor
+from tournament.admin.access import actor, may_delete
 from tournament.admin.base import CandorAdmin, link
 from tournament.admin.forms import EditForm, Form, field_of, form_page, free_slug, posted, succeeds
 from tournament.admin.rules import RulesForm
@@ -100,7 +100,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     # A second instance, so that a refused title or short name does not reach the page's heading and links.
     form = DetailsForm(posted(request), Tournament.objects.get(pk=tournament.pk))
-    if succeeds(form, lambda: save_details(form.instance)):
+    if succeeds(form, lambda: save_details(form.instance, actor(request))):
         messages.success(request, _("The settings are saved."))
         return redirect("admin:hub", form.instance.slug)
     return form_page(
@@ -111,11 +111,13 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         title=_("Settings"),
         button=_("Save"),
         may_create=may_create_tournaments(request.user),
+        may_delete=may_delete(actor(request), tournament),
     )
 
 
 def copy(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    _require_creator(request)
+    if not may_create_tournaments(request.user):
+        raise PermissionDenied
     form = CopyForm(posted(request))
 
     def make_copy() -> None:
@@ -142,7 +144,8 @@ def copy(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    _require_creator(request)
+    if not may_delete(actor(request), tournament):
+        raise PermissionDenied
     form = Form(posted(request)) if tournament.simulated else DeleteForm(posted(request))
 
     def remove() -> None:
@@ -164,11 +167,6 @@ def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         danger=True,
         back=reverse("admin:hub", args=[tournament.slug]),
     )
-
-
-def _require_creator(request: HttpRequest) -> None:
-    if not may_create_tournaments(request.user):
-        raise PermissionDenied
 
 
 def _slug(data: dict[str, Any], user: User) -> str:
