@@ -1,4 +1,4 @@
-"""A project with `scoring` and without `tournament`: pytest --ds tests.scoring.settings_alone tests/scoring"""
+"""A project without `tournament`: pytest --ds tests.scoring.settings_alone tests/scoring"""
 
 SECRET_KEY = "not secret"
 INSTALLED_APPS = ["django.contrib.auth", "django.contrib.contenttypes", "scoring"]
