@@ -49,6 +49,7 @@ def test_a_bad_question_names_its_cause_and_is_not_stored(rain, fields, cause):
     "outcomes",
     [
         ["Team 2", "Team 1", "Drwa"],
+        ["Team 2.", "Team 1.", "Drwa"],
         ["Team 1", "Team 2"],
         ["Team 1", "Team 2", "Drwa", "Void"],
         ["Team 1", "Team 2", "Postponed"],

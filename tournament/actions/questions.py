@@ -123,13 +123,15 @@ def _forbidden_changes(old: Question, new: Question) -> Iterator[tuple[str, str]
 def _only_typos_fixed(old_labels: list[str], new_labels: list[str]) -> bool:
     old, new = [fold(label) for label in old_labels], [fold(label) for label in new_labels]
     return len(old) == len(new) and all(
-        before == after or (after not in old and _alike(before, after))
-        for before, after in zip(old, new, strict=True)
+        before == after or _respells(before, after, old) for before, after in zip(old, new, strict=True)
     )
 
 
-def _alike(before: str, after: str) -> bool:
-    return before in after or after in before or SequenceMatcher(None, before, after).ratio() >= 0.5
+def _respells(before: str, after: str, labels: list[str]) -> bool:
+    """Whether `after` is like `before`, and more like it than like any other of the `labels`."""
+    likeness = {label: SequenceMatcher(None, label, after).ratio() for label in labels}
+    own = likeness.pop(before)
+    return (before in after or after in before or own >= 0.5) and own > max(likeness.values())
 
 
 def _apply(old: Question, new: Question, actor: User | None) -> None:
