@@ -1,6 +1,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from tests import make
 from tests.api.conftest import Caller
@@ -101,3 +102,14 @@ def test_wrong_addresses_and_methods_are_answered_in_json(as_stranger, rain):
     response = as_stranger.send("POST", "leaderboard")
     assert (response.status_code, response["Allow"]) == (405, "GET")
     assert response.json()["detail"] == "This address takes only GET."
+
+
+def test_a_runaway_script_is_slowed_alone_and_can_still_submit(
+    as_ann, as_organiser, as_stranger, rain, monkeypatch, time_machine
+):
+    monkeypatch.setattr("tournament.api.access.REQUESTS_PER_MINUTE", 1)
+    time_machine.move_to(timezone.now().replace(second=20), tick=False)
+    for caller in (as_ann, as_stranger, as_organiser):
+        assert [caller.get("questions").status_code for _ in range(2)] == [200, 429]
+    assert as_organiser.put("questions/rain", text="Changed?")["Retry-After"] == "40"
+    assert as_ann.submit(RAIN).json()["stored"] == ["rain"]

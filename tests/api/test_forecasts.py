@@ -178,3 +178,10 @@ def test_a_submission_of_any_size_takes_at_most_eight_queries(as_ann, tournament
             receipt = as_ann.submit(*({"question": key, "probability": probability} for key in keys)).json()
         assert receipt["stored"] == keys
         assert sum("SAVEPOINT" not in query["sql"] for query in queries) <= most
+
+
+@pytest.mark.parametrize(
+    "item", [{**RAIN, "probability": 70}, {"question": "cup", "probabilities": {"A": 0, "B": 30, "C": 70}}]
+)
+def test_percentages_are_refused_with_the_remedy(as_ann, rain, cup, item):
+    assert as_ann.submit(item).json()["detail"].endswith("Send fractions, not percentages: 0.7 for 70%.")

@@ -1,6 +1,8 @@
 from datetime import UTC, datetime, timedelta
+from urllib.parse import quote
 
 import pytest
+from django.db import connection
 from django.utils import timezone
 
 from tests import make
@@ -111,3 +113,26 @@ def test_a_bad_resolution_is_refused_with_its_field(as_organiser, rain):
     ]:
         assert blamed(as_organiser.put("questions/rain/resolution", **body)) == [(None, field)]
     assert Question.objects.get().state == "open"
+
+
+@pytest.mark.parametrize("key", ["snow", "rain"])
+def test_a_put_that_is_overtaken_by_another_keeps_the_fields_of_both(as_organiser, rain, key):
+    pending = [{**NEW, "weight": 3}]
+
+    def put_meanwhile(execute, sql, *arguments):
+        if "scoring_verdict" in sql and pending:
+            as_organiser.put(f"questions/{key}", **pending.pop())
+        return execute(sql, *arguments)
+
+    with connection.execute_wrapper(put_meanwhile):
+        assert as_organiser.put(f"questions/{key}", **NEW, description="At noon.").status_code == 200
+    assert Question.objects.values_list("weight", "description").get(key=key) == (3, "At noon.")
+
+
+@pytest.mark.parametrize("key", ["cafe\u0301", " two  words ", "50%?#&+"])
+def test_the_spelling_that_made_a_question_also_finds_it(as_organiser, as_ann, tournament, key):
+    path = f"questions/{quote(key)}"
+    assert as_organiser.put(path, **NEW).status_code == 201
+    assert as_ann.submit({"question": key, "probability": 0.7}).json()["stored"] == [key]
+    assert [row["probability"] for row in as_ann.get(f"{path}/forecasts").json()] == [0.7]
+    assert as_organiser.put(f"{path}/resolution", outcome="Yes").json()["state"] == "resolved"

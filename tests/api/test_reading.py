@@ -1,11 +1,11 @@
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 from django.utils import timezone
 
 from tests import make
-from tournament.actions.resolutions import close_early, resolve
-from tournament.models import Tournament
+from tournament.actions.resolutions import annul, close_early, resolve
+from tournament.models import Forecast, State, Tournament
 
 
 def keys(response):
@@ -136,8 +136,34 @@ def test_query_counts_do_not_grow(as_ann, ann, tournament, size, django_assert_n
         "leaderboard": 2,
         "questions": 3,
         "questions?unanswered=1": 3,
-        "questions/q0/forecasts": 5,
-        "forecasts": 5,
+        "questions/q0/forecasts": 4,
+        "forecasts": 3,
     }.items():
         with django_assert_num_queries(queries):
             assert as_ann.get(path).status_code == 200
+
+
+def test_blank_parameters_count_as_absent(as_stranger, rain):
+    assert as_stranger.get("leaderboard?limit=&offset=").json() == as_stranger.get("leaderboard").json()
+    assert keys(as_stranger.get("questions?state=&limit=")) == ["rain"]
+
+
+def test_lists_agree_with_the_models_in_every_state(as_organiser, organiser, tournament, time_machine):
+    now, day = timezone.now(), timedelta(days=1)
+    make.question(tournament, "draft", draft=True)
+    make.question(tournament, "upcoming", opens=now + 9 * day)
+    asked = [make.question(tournament, f"q{days}", closes=now + days * day) for days in (1, 5, 6, 7, 8, 9)]
+    stamps = [make.forecast(organiser, question, 0.7).at for question in asked]
+    close_early(asked[1], None)
+    resolve(asked[2], None, "No")
+    resolve(asked[3], None, "Yes", stamps[3])
+    annul(asked[4], None)
+    time_machine.move_to(now + 2 * day)
+    listed = [
+        (row["state"], row["cutoff"] and datetime.fromisoformat(row["cutoff"]), row["outcome"])
+        for row in as_organiser.get("questions").json()
+    ]
+    assert listed == [(one.state, one.cutoff, one.outcome) for one in tournament.questions.all()]
+    assert {state for state, _, _ in listed} == set(State)
+    late = [row["late"] for row in as_organiser.get("forecasts").json()]
+    assert late == [row.late for row in Forecast.objects.order_by("pk")] == [0, 0, 0, 1, 0, 0]

@@ -5,15 +5,20 @@ Only tokens count, never the session cookie, so another site cannot make a brows
 
 from collections.abc import Callable
 
+from allauth.account.adapter import get_adapter
 from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
 from django.utils.translation import gettext as _
-from ninja.errors import AuthenticationError
+from ninja.errors import AuthenticationError, Throttled
 from ninja.security.http import HttpAuthBase
 
 from tournament.actions.tokens import owner_of
+from tournament.limits import seconds_to_wait
 from tournament.visibility import Anyone, Viewer, viewer_of
+
+# For an account or, without a token, an address. It stops a runaway loop and no busy script.
+REQUESTS_PER_MINUTE = 6000
 
 
 class SiteRequest(HttpRequest):
@@ -29,13 +34,18 @@ class Token(HttpAuthBase):
 
     openapi_scheme = "bearer"
 
-    def __init__(self, admit: Callable[[Anyone, str], Anyone | Viewer]) -> None:
+    def __init__(self, admit: Callable[[Anyone, str], Anyone | Viewer], *, counted: bool = True) -> None:
         super().__init__()
-        self.admit = admit
+        self.admit, self.counted = admit, counted
 
     def __call__(self, request: HttpRequest) -> Anyone | Viewer:
         slug = request.resolver_match.kwargs.get("slug", "") if request.resolver_match else ""
-        return self.admit(_caller(request.META.get("HTTP_AUTHORIZATION")), slug)
+        caller = _caller(request.META.get("HTTP_AUTHORIZATION"))
+        if self.counted:
+            who = caller.pk or get_adapter().get_client_ip(request)
+            if wait := seconds_to_wait("api", who, REQUESTS_PER_MINUTE):
+                raise Throttled(wait)
+        return self.admit(caller, slug)
 
 
 def _caller(header: str | None) -> Anyone:
@@ -71,6 +81,8 @@ def _organiser(user: Anyone, slug: str) -> Viewer:
 ANYONE = Token(lambda user, slug: user)
 READERS = Token(viewer_of)
 TOKEN_HOLDERS = Token(_token_holder)
+# Submissions have their own limit, so that too much reading cannot cost a bot a deadline.
+SUBMITTERS = Token(_token_holder, counted=False)
 ORGANISERS = Token(_organiser)
 
 # OpenAPI's way to say that an operation also works without credentials.

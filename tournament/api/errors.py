@@ -41,7 +41,7 @@ class Invalid(Exception):
 
 def replies(success: Any, *refusals: int) -> dict[int, Any]:
     """An operation's replies by status, for the reference."""
-    return {200: success} | dict.fromkeys(sorted({401, 404, 422, *refusals}), Refusal)
+    return {200: success} | dict.fromkeys(sorted({401, 404, 422, 429, *refusals}), Refusal)
 
 
 def refusal(status: int, detail: str, problems: Sequence[Problem] = ()) -> HttpResponse:
@@ -62,7 +62,7 @@ def shape_problems(found: Sequence[Mapping[str, Any]], skip: int = 0) -> list[Pr
     """Pydantic's findings, without the first `skip` steps of each location."""
     wordings = {
         "missing": _("This is required."),
-        "extra_forbidden": _("There is no such field. Check its spelling."),
+        "extra_forbidden": _("This field is misspelt, or cannot be set."),
         "model_type": _("This must be a JSON object."),
         "dict_type": _("This must be a JSON object."),
     }
@@ -85,7 +85,10 @@ def handle_refusals(api: NinjaAPI) -> None:
         PermissionDenied: lambda request, error: refusal(403, str(error)),
         Http404: lambda request, error: refusal(404, _("There is no such tournament or question.")),
         RequestDataTooBig: _too_big,
-        TooManySubmissions: _too_many,
+        TooManySubmissions: lambda request, error: _wait(
+            error.retry_after, _("Too many submissions; one can hold many forecasts.")
+        ),
+        errors.Throttled: lambda request, error: _wait(error.wait, _("Too many requests.")),
     }
     for kind, handler in handlers.items():
         api.add_exception_handler(kind, handler)
@@ -131,8 +134,7 @@ def _too_big(request: HttpRequest, error: RequestDataTooBig) -> HttpResponse:
     return refusal(413, _("A request can have at most %d bytes.") % settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
 
-def _too_many(request: HttpRequest, error: TooManySubmissions) -> HttpResponse:
-    message = _("Too many submissions, so nothing was stored. Try again in %d s; one request can hold many.")
-    response = refusal(429, message % error.retry_after)
-    response["Retry-After"] = error.retry_after
+def _wait(seconds: int, cause: str) -> HttpResponse:
+    response = refusal(429, f"{cause} " + _("Nothing was stored. Try again in %d s.") % seconds)
+    response["Retry-After"] = seconds
     return response

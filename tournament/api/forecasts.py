@@ -1,24 +1,35 @@
 """Submitting forecasts, withdrawing them, and reading one's own."""
 
+import math
+from collections.abc import Mapping
 from datetime import datetime
+from decimal import Decimal
 from typing import Annotated, Any, Self
 
 import pydantic
 from django.core.exceptions import ValidationError
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 from ninja import Query, Router
 from pydantic import BaseModel, Field, ValidatorFunctionWrapHandler, WrapValidator, model_validator
 from pydantic_core import PydanticCustomError
+from typing_extensions import TypedDict
 
 from scoring.models import MAX_OUTCOMES
+from scoring.timeline import NO_TIME
 from tournament.actions.forecasts import Answer, submit
-from tournament.api.access import TOKEN_HOLDERS, TournamentRequest
+from tournament.api.access import SUBMITTERS, TOKEN_HOLDERS, TournamentRequest
 from tournament.api.errors import Invalid, Problem, replies, shape_problems
-from tournament.api.wire import Body, Paging, Probability, ShortPaging
-from tournament.models import Forecast, Rationale
+from tournament.api.wire import Body, Key, Paging, Probability, ShortPaging, long_reply
+from tournament.clock import from_micros, to_micros
+from tournament.models import Forecast
+from tournament.models.questions import BINARY
+from tournament.text import tidy
 from tournament.visibility import Viewer
 
 LARGEST_BATCH = 1000
+CUTOFFS = ["question__closes", "question__closed_at", "question__resolution__known_at"]
 
 router = Router(auth=TOKEN_HOLDERS, tags=["Forecasts"])
 
@@ -45,12 +56,18 @@ class Item(Body):
 
     def answer(self) -> Answer:
         given = self.probability if self.probabilities is None else self.probabilities
-        return Answer(self.question, given, self.rationale or "")
+        return Answer(tidy(self.question), given, self.rationale or "")
 
     def problem(self, error: ValidationError) -> Problem:
         numbers = "probability" if self.probabilities is None else "probabilities"
         field = error.code if error.code in ("question", "rationale") else numbers
-        return Problem(question=self.question, field=field, message=" ".join(error.messages))
+        messages = error.messages
+        if field == numbers and any(1 < value <= 100 for value in self.numbers()):
+            messages = [*messages, _("Send fractions, not percentages: 0.7 for 70%.")]
+        return Problem(question=self.question, field=field, message=" ".join(messages))
+
+    def numbers(self) -> list[Decimal]:
+        return [self.probability] if self.probability else [*(self.probabilities or {}).values()]
 
 
 def _item_or_problem(value: Any, validate: ValidatorFunctionWrapHandler) -> Any:
@@ -86,50 +103,46 @@ class Receipt(BaseModel):
     errors: list[Problem] = Field(description="The items left out of a partial submission.")
 
 
-class OwnForecast(BaseModel):
+class OwnForecast(TypedDict):
     question: str
-    time: datetime | None = Field(description="Null if imported without one.")
-    probability: float | None = Field(description="The chance of Yes, on a binary question.")
-    probabilities: dict[str, float] | None = Field(description="As given. Null for a withdrawal.")
+    time: Annotated[datetime | None, Field(description="Null if imported without one.")]
+    probability: Annotated[float | None, Field(description="The chance of Yes, on a binary question.")]
+    probabilities: Annotated[dict[str, float] | None, Field(description="As given. Null for a withdrawal.")]
     withdrawn: bool
-    late: bool = Field(description="Made at or after the cutoff, so never scored.")
+    late: Annotated[bool, Field(description="Made at or after the cutoff, so never scored.")]
     rationale: str
 
 
-@router.post("/{slug}/forecasts", response=replies(Receipt, 400, 403, 413, 429), url_name="forecasts")
+@router.post(
+    "/{slug}/forecasts", response=replies(Receipt, 400, 403, 413), url_name="forecasts", auth=SUBMITTERS
+)
 def submit_forecasts(request: TournamentRequest, slug: str, body: Submission) -> Receipt:
     """All or nothing, unless `partial`. Repeating a standing forecast adds no row, so a retry is safe."""
     return _submit(request.auth, [*body.forecasts], partial=body.partial)
 
 
 @router.get("/{slug}/forecasts", response=replies(list[OwnForecast]), url_name="forecasts")
-def list_your_forecasts(request: TournamentRequest, slug: str, paging: Query[Paging]) -> list[OwnForecast]:
+def list_your_forecasts(request: TournamentRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
     """Your newest forecast or withdrawal on each question."""
     viewer = request.auth
-    if not viewer.entry:
-        return []
-    questions = viewer.questions().defer("description")
-    newest = Forecast.objects.newest(viewer.entry, questions)
-    for question in questions:
-        if question.pk in newest:
-            newest[question.pk].question = question
-    return _listed([newest[pk] for pk in sorted(newest)][paging.page])
+    newest = _own_rows(viewer).filter(question=OuterRef("pk")).values("pk")[:1]
+    rows = Forecast.objects.filter(pk__in=viewer.questions().values(newest=Subquery(newest)))
+    return _listed(rows.order_by("question_id"), paging.page)
 
 
 @router.get("/{slug}/questions/{key}/forecasts", response=replies(list[OwnForecast]), url_name="history")
 def read_your_history(
-    request: TournamentRequest, slug: str, key: str, paging: Query[ShortPaging]
-) -> list[OwnForecast]:
+    request: TournamentRequest, slug: str, key: Key, paging: Query[ShortPaging]
+) -> HttpResponse:
     """All your forecasts and withdrawals on one question, newest first."""
-    question, entry = request.auth.question(key), request.auth.entry
-    if not entry:
-        return []
-    rows = question.forecasts.filter(participant=entry).order_by("-at", "-pk")
-    return _listed([*rows[paging.page]])
+    viewer = request.auth
+    return _listed(_own_rows(viewer).filter(question=viewer.question(key)), paging.page)
 
 
-@router.delete("/{slug}/questions/{key}/forecasts", response=replies(Receipt, 403, 429), url_name="history")
-def withdraw_your_forecast(request: TournamentRequest, slug: str, key: str) -> Receipt:
+@router.delete(
+    "/{slug}/questions/{key}/forecasts", response=replies(Receipt, 403), url_name="history", auth=SUBMITTERS
+)
+def withdraw_your_forecast(request: TournamentRequest, slug: str, key: Key) -> Receipt:
     """From now on you count as having skipped the question. Your earlier rows are kept."""
     item = Item.model_validate({"question": request.auth.question(key).key, "withdraw": True})
     return _submit(request.auth, [item], partial=False)
@@ -157,20 +170,26 @@ def _numbered(problems: dict[int, Problem]) -> list[Problem]:
     return [problems[position].model_copy(update={"item": position}) for position in sorted(problems)]
 
 
-def _listed(rows: list[Forecast]) -> list[OwnForecast]:
-    rationales = Rationale.objects.in_bulk([row.pk for row in rows], field_name="forecast_id")
-    return [_shown(row, rationales.get(row.pk)) for row in rows]
+def _own_rows(viewer: Viewer) -> QuerySet[Forecast]:
+    rows = Forecast.objects.filter(participant=viewer.entry) if viewer.entry else Forecast.objects.none()
+    return rows.order_by("-at", "-pk")
 
 
-def _shown(row: Forecast, rationale: Rationale | None) -> OwnForecast:
-    question, withdrawn = row.question, row.withdrawn
-    chances = row.probabilities.tolist()
-    return OwnForecast(
-        question=question.key,
-        time=row.time,
-        probability=chances[1] if question.is_binary and not withdrawn else None,
-        probabilities=None if withdrawn else dict(zip(question.outcomes, chances, strict=True)),
-        withdrawn=withdrawn,
-        late=row.late,
-        rationale=rationale.text if rationale else "",
-    )
+def _listed(rows: QuerySet[Forecast], page: slice) -> HttpResponse:
+    """From bare values, as thousands of model instances would take three times as long."""
+    columns = ["at", "probabilities", "rationale__text", "question__key", "question__outcomes", *CUTOFFS]
+    return long_reply([_reply(row) for row in rows.values(*columns)[page]])
+
+
+def _reply(row: Mapping[str, Any]) -> OwnForecast:
+    at, chances, outcomes = row["at"], row["probabilities"].tolist(), row["question__outcomes"]
+    withdrawn = math.isnan(chances[0])
+    return {
+        "question": row["question__key"],
+        "time": None if at == NO_TIME else from_micros(at),
+        "probability": chances[1] if outcomes == BINARY and not withdrawn else None,
+        "probabilities": None if withdrawn else dict(zip(outcomes, chances, strict=True)),
+        "withdrawn": withdrawn,
+        "late": any(at >= to_micros(row[name]) for name in CUTOFFS if row[name]),
+        "rationale": row["rationale__text"] or "",
+    }

@@ -5,20 +5,19 @@ from decimal import Decimal
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
-from django.http import Http404
 from django.utils.translation import gettext as _
 from ninja import Router, Status
 from pydantic import Field
 
-from tournament.actions import questions, resolutions
+from tournament.actions import resolutions
+from tournament.actions.question_changes import put_question
 from tournament.api.access import ORGANISERS, TournamentRequest
 from tournament.api.errors import blaming, replies
 from tournament.api.questions import QuestionReply, shown
 from tournament.api.questions import router as reading
-from tournament.api.wire import Body, Moment, Number
-from tournament.models import Question, Timing
+from tournament.api.wire import Body, Key, Moment, Number
+from tournament.models import Timing
 from tournament.moments import parse_moment
-from tournament.text import tidy
 from tournament.visibility import Viewer
 
 router = Router(auth=ORGANISERS, tags=["Organising"])
@@ -33,7 +32,7 @@ class QuestionChanges(Body):
         }
     }
 
-    key: str = Field("", description="If given, the same as in the address.")
+    key: Key = Field("", description="If given, the same as in the address.")
     text: str = ""
     description: str = Field("", description="Markdown.")
     outcomes: list[str] = Field([], description="Leave out for a Yes or No question.")
@@ -69,30 +68,25 @@ class Decision(Body):
     tags=router.tags,
 )
 def create_or_update_question(
-    request: TournamentRequest, slug: str, key: str, body: QuestionChanges
+    request: TournamentRequest, slug: str, key: Key, body: QuestionChanges
 ) -> Status[QuestionReply]:
-    viewer, key = request.auth, tidy(key)
-    try:
-        question, status = viewer.question(key), 200
-    except Http404:
-        question, status = Question(tournament=viewer.tournament, key=key), 201
-    if "key" in body.model_fields_set and tidy(body.key) != key:
+    viewer = request.auth
+    changes = {name: getattr(body, name) for name in body.model_fields_set}
+    if changes.pop("key", key) != key:
         raise ValidationError({"key": _("This must be the same as the key in the address.")})
-    for name in body.model_fields_set:
-        value = getattr(body, name)
-        setattr(question, name, _moment(viewer, name, value) if name in ("opens", "closes") else value)
-    if not question.timing:
-        raise ValidationError({"timing": _("Choose a timing: “final” or “averaged”.")})
-    questions.save_question(question, viewer.user)
-    return Status(status, shown(viewer, viewer.question(key)))
+    for name in changes.keys() & {"opens", "closes"}:
+        changes[name] = _moment(viewer, name, changes[name])
+    with blaming("outcomes"):
+        created = put_question(viewer.tournament, viewer.user, key, changes)
+    return Status(201 if created else 200, shown(viewer, viewer.question(key)))
 
 
 @router.post("/{slug}/questions/{key}/close", response=replies(QuestionReply, 403), url_name="close")
-def close_early(request: TournamentRequest, slug: str, key: str) -> QuestionReply:
+def close_early(request: TournamentRequest, slug: str, key: Key) -> QuestionReply:
     """Take no more forecasts. Those already made become visible."""
-    viewer = request.auth
-    resolutions.close_early(viewer.question(key), viewer.user)
-    return shown(viewer, viewer.question(key))
+    viewer, question = request.auth, request.auth.question(key)
+    resolutions.close_early(question, viewer.user)
+    return shown(viewer, question)
 
 
 @router.put(
@@ -100,7 +94,7 @@ def close_early(request: TournamentRequest, slug: str, key: str) -> QuestionRepl
     response=replies(QuestionReply, 400, 403, 413),
     url_name="resolution",
 )
-def resolve_or_annul(request: TournamentRequest, slug: str, key: str, body: Decision) -> QuestionReply:
+def resolve_or_annul(request: TournamentRequest, slug: str, key: Key, body: Decision) -> QuestionReply:
     """Closes the question if it is open. Sending another outcome later is a correction."""
     viewer, question = request.auth, request.auth.question(key)
     if body.annul == (body.outcome is not None):
@@ -114,17 +108,17 @@ def resolve_or_annul(request: TournamentRequest, slug: str, key: str, body: Deci
             resolutions.resolve(
                 question, viewer.user, body.outcome, _moment(viewer, "known_at", body.known_at)
             )
-    return shown(viewer, viewer.question(key))
+    return shown(viewer, question)
 
 
 @router.delete(
     "/{slug}/questions/{key}/resolution", response=replies(QuestionReply, 403), url_name="resolution"
 )
-def undo_resolution(request: TournamentRequest, slug: str, key: str) -> QuestionReply:
+def undo_resolution(request: TournamentRequest, slug: str, key: Key) -> QuestionReply:
     """Clears the outcome. The question stays closed."""
-    viewer = request.auth
-    resolutions.undo(viewer.question(key), viewer.user)
-    return shown(viewer, viewer.question(key))
+    viewer, question = request.auth, request.auth.question(key)
+    resolutions.undo(question, viewer.user)
+    return shown(viewer, question)
 
 
 def _moment(viewer: Viewer, field: str, text: str | None) -> datetime | None:

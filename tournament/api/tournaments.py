@@ -1,13 +1,17 @@
 """Tournaments and their leaderboards."""
 
+from typing import Annotated
+
+from django.http import HttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
+from typing_extensions import TypedDict
 
 from scoring.timeline import Skips
 from scoring.uncertainty import RankLuck
 from tournament.api.access import ANYONE, READERS, TOKEN_OPTIONAL, SiteRequest, TournamentRequest
 from tournament.api.errors import replies
-from tournament.api.wire import Paging, ShortPaging
+from tournament.api.wire import Paging, ShortPaging, long_reply
 from tournament.models import CrowdDisplay, Tournament, Visibility
 from tournament.queries.leaderboard import Row, leaderboard
 from tournament.queries.luck import rank_luck
@@ -40,30 +44,37 @@ class BoardFilters(ShortPaging):
     bots: bool | None = Field(None, description="True for bots alone, false for people alone.")
 
 
-class BoardRow(BaseModel):
-    rank: int | None = Field(description="Null if too few questions were answered. Filters never change it.")
+class BoardRow(TypedDict):
+    rank: Annotated[
+        int | None, Field(description="Null if too few questions were answered. Filters never change it.")
+    ]
     participant: str
     mean_loss: float
     answered: int
-    rank_interval: tuple[int, int] | None = Field(
-        description="Holds the rank in 90% of resamples of the questions. Null before five are resolved."
-    )
-    first_share: float | None = Field(description="The share of those resamples in which they come first.")
-    answered_mean_loss: float = Field(description="The mean over the answered questions alone.")
-    movement: int | None = Field(description="Places gained with the latest resolution.")
+    rank_interval: Annotated[
+        tuple[int, int] | None,
+        Field(
+            description="Holds the rank in 90% of resamples of the questions. Null before five are resolved."
+        ),
+    ]
+    first_share: Annotated[
+        float | None, Field(description="The share of those resamples in which they come first.")
+    ]
+    answered_mean_loss: Annotated[float, Field(description="The mean over the answered questions alone.")]
+    movement: Annotated[int | None, Field(description="Places gained with the latest resolution.")]
     group: str
     bot: bool
     organiser: bool
 
 
-class BoardReply(BaseModel):
-    count: int = Field(description="How many rows match the filters, on all pages.")
+class BoardReply(TypedDict):
+    count: Annotated[int, Field(description="How many rows match the filters, on all pages.")]
     items: list[BoardRow]
-    resolved: int = Field(description="How many questions count.")
-    provisional: bool = Field(description="Whether any question is still to be resolved.")
-    uniform_mean_loss: float | None = Field(description="The score of always giving an even guess.")
-    crowd_mean_loss: float | None = Field(description="The score of the mean forecast.")
-    you: BoardRow | None = Field(description="Your token's row, wherever it is on the board.")
+    resolved: Annotated[int, Field(description="How many questions count.")]
+    provisional: Annotated[bool, Field(description="Whether any question is still to be resolved.")]
+    uniform_mean_loss: Annotated[float | None, Field(description="The score of always giving an even guess.")]
+    crowd_mean_loss: Annotated[float | None, Field(description="The score of the mean forecast.")]
+    you: Annotated[BoardRow | None, Field(description="Your token's row, wherever it is on the board.")]
 
 
 @router.get(
@@ -87,13 +98,13 @@ def read_tournament(request: TournamentRequest, slug: str) -> TournamentReply:
 @router.get(
     "/{slug}/leaderboard", response=replies(BoardReply), url_name="leaderboard", openapi_extra=TOKEN_OPTIONAL
 )
-def read_leaderboard(request: TournamentRequest, slug: str, filters: Query[BoardFilters]) -> BoardReply:
+def read_leaderboard(request: TournamentRequest, slug: str, filters: Query[BoardFilters]) -> HttpResponse:
     """Lowest mean loss first."""
     viewer = request.auth
     board, luck = leaderboard(viewer.tournament), rank_luck(viewer.tournament)
     rows = board.rows(filters.search, filters.group, filters.bots)
     own = board.row_of(viewer.entry.pk) if viewer.entry else None
-    return BoardReply(
+    reply = BoardReply(
         count=len(rows),
         items=[_row(row, luck) for row in rows[filters.page]],
         resolved=board.resolved,
@@ -102,6 +113,7 @@ def read_leaderboard(request: TournamentRequest, slug: str, filters: Query[Board
         crowd_mean_loss=board.crowd_mean,
         you=_row(own, luck) if own else None,
     )
+    return long_reply(reply)
 
 
 def _shown(tournament: Tournament) -> TournamentReply:

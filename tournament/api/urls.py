@@ -23,7 +23,6 @@ class Reference(DocsBase):
     def render_page(self, request: HttpRequest, api: NinjaAPI, **parameters: Any) -> HttpResponse:
         options = {
             "url": self.get_openapi_url(api, parameters),
-            "deepLinking": True,
             "defaultModelsExpandDepth": 0,
             "validatorUrl": None,
         }
@@ -33,9 +32,9 @@ class Reference(DocsBase):
 api = NinjaAPI(
     title="Candor API",
     version="1",
-    description="Forecast, read leaderboards and run tournaments from a script. Public tournaments can be"
-    " read without a token. For the rest, make one on your account page and enter it under **Authorize**."
-    " Probabilities are fractions from 0 to 1, and times are ISO 8601.",
+    description="Forecast, read leaderboards and run tournaments from a script. Probabilities are fractions"
+    " from 0 to 1, and times are ISO 8601.\n\n## Tokens\n\nPublic tournaments can be read without a token."
+    " For the rest, make one on your account page and enter it under **Authorize**.",
     urls_namespace="api",
     parser=DecimalParser(),
     renderer=Renderer(),

@@ -5,12 +5,22 @@ from collections import Counter
 from decimal import Decimal
 from typing import Annotated, Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from ninja.parser import Parser
 from ninja.renderers import JSONRenderer
-from pydantic import BaseModel, ConfigDict, Field, PlainValidator, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+    model_validator,
+)
 from pydantic_core import PydanticCustomError, to_json
+
+from tournament.text import tidy
 
 LARGEST_COUNT = 10**9
 
@@ -43,6 +53,11 @@ class Renderer(JSONRenderer):
         return to_json(data)
 
 
+def long_reply(data: object) -> HttpResponse:
+    """Ninja would copy and validate each row again, which costs several times more than making it."""
+    return HttpResponse(to_json(data), content_type="application/json; charset=utf-8")
+
+
 def _number(value: object) -> Decimal:
     if isinstance(value, Decimal) and value.is_finite():
         return value
@@ -51,6 +66,8 @@ def _number(value: object) -> Decimal:
 
 Number = Annotated[Decimal, PlainValidator(_number), WithJsonSchema({"type": "number"})]
 Probability = Annotated[Number, WithJsonSchema({"type": "number", "minimum": 0, "maximum": 1})]
+# Tidied as keys are when stored, so that whatever spelling made a question also finds it.
+Key = Annotated[str, AfterValidator(tidy)]
 Moment = Annotated[str, Field(examples=["2030-06-30T18:00:00Z"])]
 
 
@@ -63,6 +80,12 @@ class Body(BaseModel):
 class Paging(BaseModel):
     limit: int = Field(LARGEST_COUNT, ge=0, le=LARGEST_COUNT, description="The most items to return.")
     offset: int = Field(0, ge=0, le=LARGEST_COUNT, description="How many items to pass over.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def without_blanks(cls, given: dict[str, object]) -> dict[str, object]:
+        """`?limit=&offset=` is what a script sends when it has no values to fill in."""
+        return {name: value for name, value in given.items() if value != ""}
 
     @property
     def page(self) -> slice:

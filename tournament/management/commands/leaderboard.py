@@ -4,9 +4,11 @@ from typing import Any
 
 from django.core.management import CommandParser
 
+from scoring.uncertainty import RankLuck
 from tournament.management.base import CandorCommand, tournament_named
 from tournament.models import Tournament
 from tournament.queries.leaderboard import Row, leaderboard
+from tournament.queries.luck import rank_luck
 from tournament.sheets.exports import leaderboard_rows
 from tournament.sheets.writing import csv_text
 
@@ -24,16 +26,19 @@ class Command(CandorCommand):
             return "\n".join(table_lines(tournament))
         if format == "csv":
             return csv_text(leaderboard_rows(tournament))
-        items = [json_row(row) for row in leaderboard(tournament).rows()]
+        luck = rank_luck(tournament)
+        items = [json_row(row, luck) for row in leaderboard(tournament).rows()]
         return json.dumps({"count": len(items), "items": items})
 
 
-def json_row(row: Row) -> dict[str, object]:
+def json_row(row: Row, luck: RankLuck | None) -> dict[str, object]:
+    drawn = luck.get(row.participant_id) if luck else None
     return {
         "rank": row.rank,
         "participant": row.name,
         "mean_loss": row.mean_loss,
         "answered": row.answered,
+        "rank_interval": [drawn.low, drawn.high] if drawn else None,
         "answered_mean_loss": row.answered_mean,
         "group": row.group,
         "bot": row.is_bot,

@@ -6,6 +6,7 @@ from tournament.actions.resolutions import Decision, settle, undo
 from tournament.management.base import CandorCommand, tournament_named
 from tournament.models import Question
 from tournament.moments import parse_moment
+from tournament.text import tidy
 
 
 class Command(CandorCommand):
@@ -44,6 +45,6 @@ class Command(CandorCommand):
 
 def question_named(slug: str, key: str) -> Question:
     try:
-        return tournament_named(slug).questions.get(key=key)
+        return tournament_named(slug).questions.get(key=tidy(key))
     except Question.DoesNotExist:
         raise CommandError(f"{slug} has no question with the key {key!r}.") from None
