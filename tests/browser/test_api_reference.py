@@ -1,3 +1,5 @@
+import pytest
+
 from tournament.actions.tokens import create_token
 from tournament.models import Forecast
 
@@ -20,3 +22,14 @@ def test_the_reference_submits_a_forecast_and_loads_nothing_from_elsewhere(open_
         page.get_by_role("button", name="Execute").click()
     assert Forecast.objects.get().probabilities.tolist() == [0.3, 0.7]
     assert all(url.startswith(live_server.url) for url in requested)
+
+
+@pytest.mark.parametrize(("width", "scheme"), [(360, "light"), (1280, "dark")])
+def test_the_reference_follows_the_colour_scheme_and_axe_finds_nothing(open_page, width, scheme):
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    page = open_page(viewport={"width": width, "height": 800}, color_scheme=scheme)
+    page.goto("/api/v1/docs")
+    page.locator(".opblock-post .opblock-summary-control").first.click()
+    page.wait_for_selector(".responses-table")
+    assert page.locator("html.dark-mode").count() == (scheme == "dark")
+    assert [(found["id"], found["nodes"][0]["html"]) for found in axe.run(page).response["violations"]] == []
