@@ -10,6 +10,7 @@ from pytest import approx
 from scoring.models import Board, Loss, StoredScores
 from tests import make
 from tournament.actions.losses import save_loss
+from tournament.actions.questions import save_question
 from tournament.actions.resolutions import resolve
 from tournament.actions.rules import change_rules, disqualify, rebuild, reinstate
 from tournament.actions.tournaments import copy_tournament, delete_tournament
@@ -116,3 +117,13 @@ def test_deleting_a_tournament_leaves_the_others(ann, rain, tournament):
     delete_tournament(tournament)
     assert [model.objects.count() for model in (Tournament, Board, Forecast, StoredScores)] == [1] * 4
     assert verify(other.tournament) == []
+
+
+def test_reweighting_does_not_bring_back_the_disqualified(ann, bob, rain, tournament):
+    for user in (ann, bob):
+        make.forecast(user, rain, 0.8)
+    resolve(rain, None, "Yes")
+    disqualify(bob.entries.get(), None, "Saw the answers")
+    rain.weight = 2
+    save_question(rain, None)
+    assert make.means(tournament) == approx({"Ann": 0.04})

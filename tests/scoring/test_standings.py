@@ -64,3 +64,15 @@ def test_adding_questions_one_at_a_time_equals_a_rebuild_to_the_last_bit(rules):
     for scores in questions:
         running = compute_standings([scores], rules, running)
     assert running.entries.tobytes() == compute_standings(questions, rules).entries.tobytes()
+
+
+def test_rounding_in_the_sum_of_weights_does_not_cost_a_rank():
+    answers = [{1: 0.3}] * 4 + [{2: 0.3}]
+    standings = compute_standings([question(losses, weight=0.3) for losses in answers], OMIT)
+    assert standings.entries["answered_weight"][0] < 0.8 * standings.weight
+    assert column(standings, "rank") == {1: 1, 2: UNRANKED}
+
+
+def test_the_reference_rows_are_weighted_too():
+    standings = compute_standings([question({1: 0.1}, weight=3), question({1: 0.5})], UNIFORM)
+    assert (standings.weight, standings.uniform_total, standings.crowd_total) == approx((4, 1, 0.4))
