@@ -113,3 +113,7 @@ def test_a_runaway_script_is_slowed_alone_and_can_still_submit(
         assert [caller.get("questions").status_code for _ in range(2)] == [200, 429]
     assert as_organiser.put("questions/rain", text="Changed?")["Retry-After"] == "40"
     assert as_ann.submit(RAIN).json()["stored"] == ["rain"]
+
+
+def test_a_reader_with_no_network_address_is_served(client, rain):
+    assert client.get("/api/v1/tournaments/spring/questions", REMOTE_ADDR="").status_code == 200

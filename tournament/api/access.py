@@ -41,10 +41,9 @@ class Token(HttpAuthBase):
     def __call__(self, request: HttpRequest) -> Anyone | Viewer:
         slug = request.resolver_match.kwargs.get("slug", "") if request.resolver_match else ""
         caller = _caller(request.META.get("HTTP_AUTHORIZATION"))
-        if self.counted:
-            who = caller.pk or get_adapter().get_client_ip(request)
-            if wait := seconds_to_wait("api", who, REQUESTS_PER_MINUTE):
-                raise Throttled(wait)
+        who = self.counted and (caller.pk or _address(request))
+        if who and (wait := seconds_to_wait("api", who, REQUESTS_PER_MINUTE)):
+            raise Throttled(wait)
         return self.admit(caller, slug)
 
 
@@ -57,6 +56,14 @@ def _caller(header: str | None) -> Anyone:
     if user := owner_of(secret.strip()):
         return user
     raise AuthenticationError(message=_("This token is not valid. It may have been revoked."))
+
+
+def _address(request: HttpRequest) -> str:
+    """Behind a Unix socket there may be none, which is no reason to refuse a reader."""
+    try:
+        return str(get_adapter().get_client_ip(request))
+    except PermissionDenied:
+        return "unknown"
 
 
 def _token_needed() -> AuthenticationError:

@@ -125,6 +125,8 @@ def submit_forecasts(request: TournamentRequest, slug: str, body: Submission) ->
 def list_your_forecasts(request: TournamentRequest, slug: str, paging: Query[Paging]) -> HttpResponse:
     """Your newest forecast or withdrawal on each question."""
     viewer = request.auth
+    if not viewer.entry:
+        return long_reply([])
     newest = _own_rows(viewer).filter(question=OuterRef("pk")).values("pk")[:1]
     rows = Forecast.objects.filter(pk__in=viewer.questions().values(newest=Subquery(newest)))
     return _listed(rows.order_by("question_id"), paging.page)
