@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from django.utils import timezone
 
 from tests import make
 from tournament.actions.participants import join
@@ -94,6 +95,14 @@ def test_forecasts_cannot_be_added_changed_or_deleted(visit, owner, rain, ann):
         visit(f"tournament/forecast/{path}", owner, status=404)
     visit("tournament/forecast/", owner).send(action="delete_selected", _selected_action=pk, post="yes")
     assert Forecast.objects.exists()
+
+
+def test_a_late_forecast_is_no_answer(visit, rain, ann, bob):
+    make.forecast(ann, rain, 0.7)
+    known_at = timezone.now()
+    make.forecast(bob, rain, 1)
+    resolve(rain, None, "Yes", known_at)
+    assert [entry.name for entry in listed(visit(f"{PEOPLE}&unanswered={rain.pk}"))] == ["Bob"]
 
 
 def test_each_persons_unanswered_open_questions_are_counted(visit, tournament, rain, cup, ann, bob):

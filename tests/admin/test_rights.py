@@ -124,6 +124,11 @@ def test_a_username_that_looks_like_an_address_is_not_taken_for_one(visit, tourn
     assert visit(ORGANISERS).send(username=make.user("b@example.org").username).send(sure="on").saved
 
 
+def test_an_assistant_cannot_remove_a_lecturer_who_came_later(visit, tournament, assistant):
+    add_organisers(tournament, [lecturer := make.user("lecturer", creates_tournaments=True)])
+    assert visit(ORGANISERS, assistant).send(remove=lecturer.pk).response.status_code == 403
+
+
 def test_a_colleague_who_helps_cannot_take_the_tournament_over(visit, tournament, organiser):
     add_organisers(tournament, [colleague := make.user("colleague", creates_tournaments=True)])
     delete = f"tournament/tournament/{tournament.pk}/delete/"

@@ -106,6 +106,15 @@ def test_other_peoples_guesses_do_not_lock_out_a_browser_that_has_signed_in_befo
     assert signs_in("ann", client=anns)
 
 
+def test_a_new_password_makes_every_browser_a_stranger_again(ann):
+    browser = known_browser("Ann")
+    ann.set_password("a new long phrase")
+    ann.save()
+    for _ in range(10):
+        signs_in("Ann", "guess")
+    assert not signs_in("Ann", "a new long phrase", browser)
+
+
 def test_a_known_browser_has_only_ten_guesses_too(ann):
     browser = known_browser("Ann")
     for _ in range(10):
