@@ -22,9 +22,10 @@ from tournament.actions.forecasts import Answer, submit
 from tournament.api.access import SUBMITTERS, TOKEN_HOLDERS, TournamentRequest
 from tournament.api.errors import Invalid, Problem, replies, shape_problems
 from tournament.api.wire import Body, Key, Paging, Probability, ShortPaging, long_reply
-from tournament.clock import from_micros, to_micros
+from tournament.clock import from_micros
 from tournament.models import Forecast
-from tournament.models.questions import BINARY
+from tournament.models.forecasts import is_late
+from tournament.models.questions import BINARY, cutoff_from
 from tournament.text import tidy
 from tournament.visibility import Viewer
 
@@ -192,6 +193,6 @@ def _reply(row: Mapping[str, Any]) -> OwnForecast:
         "probability": chances[1] if outcomes == BINARY and not withdrawn else None,
         "probabilities": None if withdrawn else dict(zip(outcomes, chances, strict=True)),
         "withdrawn": withdrawn,
-        "late": any(at >= to_micros(row[name]) for name in CUTOFFS if row[name]),
+        "late": is_late(at, cutoff_from(*(row[name] for name in CUTOFFS))),
         "rationale": row["rationale__text"] or "",
     }

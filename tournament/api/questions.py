@@ -16,7 +16,7 @@ from tournament.api.access import READERS, TOKEN_OPTIONAL, TournamentRequest
 from tournament.api.errors import replies
 from tournament.api.wire import Key, Paging, long_reply
 from tournament.models import Forecast, Question, State, Timing
-from tournament.models.questions import state_filters
+from tournament.models.questions import cutoff_from, state_filters
 from tournament.queries.crowd import visible_crowd
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer
 
@@ -129,7 +129,7 @@ def _reply(row: Mapping[str, Any], floor: float) -> QuestionReply:
         "description": row["description"],
         "outcomes": row["outcomes"],
         "state": row["current"],
-        "cutoff": min(filter(None, [row["closes"], row["closed_at"], known_at]), default=None),
+        "cutoff": cutoff_from(row["closes"], row["closed_at"], known_at),
         "timing": row["timing"],
         "floor": floor,
         "opens": row["opens"],

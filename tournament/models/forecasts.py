@@ -19,6 +19,10 @@ RATIONALE_LENGTH = 5000
 ROWS_PER_INSERT = 249
 
 
+def is_late(at: int, cutoff: datetime | None) -> bool:
+    return cutoff is not None and at >= to_micros(cutoff)
+
+
 class ForecastManager(models.Manager["Forecast"]):
     """Bulk reads and writes go round the ORM, whose objects cost ten times more than the rows."""
 
@@ -112,8 +116,7 @@ class Forecast(models.Model):
 
     @property
     def late(self) -> bool:
-        cutoff = self.question.cutoff
-        return cutoff is not None and self.at >= to_micros(cutoff)
+        return is_late(self.at, self.question.cutoff)
 
 
 class Rationale(models.Model):

@@ -69,6 +69,13 @@ def validate_description(text: str) -> None:
         )
 
 
+def cutoff_from(
+    closes: datetime | None, closed_at: datetime | None, known_at: datetime | None
+) -> datetime | None:
+    """Forecasts count only before the earliest of these."""
+    return min(filter(None, [closes, closed_at, known_at]), default=None)
+
+
 def state_filters() -> dict[State, Q]:
     """`Question.state`, as conditions for the database."""
     now = timezone.now()
@@ -164,7 +171,7 @@ class Question(models.Model):
     @property
     def cutoff(self) -> datetime | None:
         known_at = self.resolution.known_at if self.resolution else None
-        return min(filter(None, [self.closes, self.closed_at, known_at]), default=None)
+        return cutoff_from(self.closes, self.closed_at, known_at)
 
     @property
     def state(self) -> State:

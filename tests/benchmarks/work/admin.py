@@ -20,6 +20,9 @@ def run(contest):
             yield measure(f"Admin: {work}", partial(organiser.get, address), shows(text)).within(target)
     accounts = partial(browser_of(contest.owner).get, list_url("user"))
     yield measure("Admin: list of accounts", accounts, shows("person")).within(LIST)
+    rules = {"loss": "brier-sum", "skips": "field", "coverage": 80}
+    preview = partial(organiser.send_form, reverse("admin:rules", args=[SLUG]), rules)
+    yield measure("Admin: preview of a change of rules", preview, shows("How the ranks would move"))
 
 
 def _lists(contest):
@@ -32,6 +35,8 @@ def _lists(contest):
         ("list of who has not answered", people(unanswered=contest.live.pk), contest.tournament.title),
         ("list of a question's forecasts", list_url("forecast", question=contest.last.pk), "Person "),
         ("list of a person's forecasts", list_url("forecast", participant=contest.entry.pk), "Will event"),
+        ("list of who has open questions left", people(unanswered="open"), contest.tournament.title),
+        ("list of the newest forecasts", list_url("forecast", tournament=SLUG), "Person "),
         ("list of losses", reverse("admin:scoring_loss_changelist"), "spherical"),
         ("roster", reverse("admin:roster", args=[SLUG]), "<form"),
     ]
