@@ -10,7 +10,8 @@ from numpy.typing import ArrayLike
 
 from scoring.formula import FormulaError, Node, parse
 from scoring.formula.expand import expand
-from scoring.formula.floats import Floats, Integers, Mask, evaluate
+from scoring.formula.floats import Batch, Floats, Integers, Mask
+from scoring.formula.rounding import with_error
 from scoring.formula.terms import Term, Terms
 from scoring.formula.tree import COMPARISONS
 from scoring.reports import LossError, as_floats, exact_report, lift, nearly_tied, normalised
@@ -21,6 +22,8 @@ Floor = Fraction | Decimal | float | str
 
 # Probabilities scored at a time: few enough that the intermediate arrays stay in the processor's cache.
 _CHUNK = 64_000
+# A row is scored again exactly if rounding may have moved it by more than both of these.
+_ERROR_PER_RANGE, _ERROR_PER_SIZE = 1e-9, 1e-13
 
 
 @dataclass(frozen=True, init=False)
@@ -85,8 +88,7 @@ class LossFunction:
     def _score_chunk(self, given: Floats, happened: Integers) -> Floats:
         reports = normalised(given)
         lift(reports, float(self.floor))
-        losses, doubtful = evaluate(self.tree, reports, happened)
-        doubtful |= np.isnan(losses)
+        losses, doubtful = self._estimate(Batch(reports, happened))
         if _compares_entries(self.tree):
             doubtful |= nearly_tied(given)
         if doubtful.any():
@@ -97,6 +99,16 @@ class LossFunction:
                 for row, outcome in zip(rows, outcomes, strict=True)
             ]
         return losses
+
+    def _estimate(self, batch: Batch) -> tuple[Floats, Mask]:
+        """The losses in floating point, and which of them cannot be trusted."""
+        with np.errstate(all="ignore"):
+            if self in BUILT_INS.values():  # they have no thresholds, and nothing large that cancels
+                losses = np.full(batch.size, batch.value(self.tree))
+                return losses, ~np.isfinite(losses)
+            losses, errors = (np.full(batch.size, each) for each in with_error(batch, self.tree))
+            allowed = _ERROR_PER_RANGE * _least_range(self, batch.count) + _ERROR_PER_SIZE * np.abs(losses)
+            return losses, ~(errors < allowed)
 
 
 def _exact_floor(floor: Floor) -> Fraction:
@@ -125,6 +137,18 @@ def _compares_entries(tree: Node) -> bool:
     return any(node.op in COMPARISONS and all(arg.is_entry for arg in node.args) for node in tree.walk())
 
 
+@lru_cache(maxsize=256)
+def _least_range(loss: LossFunction, count: int) -> float:
+    """How far some outcome's loss certainly moves among reports for it, against it, and neither."""
+    floor, corners = float(loss.floor), np.eye(count)
+    shares = [0.99 * corners + 0.01 / count, np.full_like(corners, 1 / count), corners]
+    reports = np.hstack([np.roll(each, shift, axis=0) for each in shares for shift in (0, 1)])
+    batch = Batch(floor + (1 - count * floor) * reports, np.arange(reports.shape[1]) % count)
+    losses, errors = (np.full(batch.size, each).reshape(-1, count) for each in with_error(batch, loss.tree))
+    ranges = np.fmax.reduce(losses - errors) - np.fmin.reduce(losses + errors)
+    return float(np.fmax.reduce(ranges, initial=1e-20))
+
+
 @lru_cache(maxsize=32)
 def _expanded(loss: LossFunction, count: int) -> list[Term]:
     return expand(loss.tree, Terms(count, loss.floor))
@@ -132,13 +156,10 @@ def _expanded(loss: LossFunction, count: int) -> list[Term]:
 
 @lru_cache(maxsize=4096)  # people choose the same round numbers, and those are what land on thresholds
 def _score_exactly(loss: LossFunction, given: tuple[float, ...] | float, outcome: int) -> float:
-    from scoring.formula.exact import ScoredPoint
+    from scoring.formula.exact import scored_value
 
     report = exact_report(given, loss.floor)
-    try:
-        value = float(ScoredPoint(report).value(_expanded(loss, len(report))[outcome]))
-    except ArithmeticError:
-        value = np.nan
+    value = scored_value(_expanded(loss, len(report))[outcome], report)
     if not np.isfinite(value):
         raise LossError(f"{loss.formula} has no finite value for the report {given} and outcome {outcome}.")
     return value

@@ -5,9 +5,10 @@ from fractions import Fraction
 import numpy as np
 from numpy.typing import ArrayLike
 
-from scoring.formula.floats import NEAR, Floats, Mask
+from scoring.formula.floats import Floats, Mask
 
 SUM_TOLERANCE = 0.02
+_NEAR = 1e-9
 
 
 class LossError(ValueError):
@@ -57,7 +58,7 @@ def nearly_tied(given: Floats) -> Mask:
     if given.ndim == 1:
         return np.zeros(len(given), dtype=bool)
     gaps = np.diff(np.sort(given, axis=1), axis=1)
-    return np.asarray(((gaps > 0) & (gaps < NEAR)).any(axis=1))
+    return np.asarray(((gaps > 0) & (gaps < _NEAR)).any(axis=1))
 
 
 def exact_report(given: tuple[float, ...] | float, floor: Fraction) -> list[Fraction]:

@@ -1,8 +1,10 @@
 """Evaluate terms at one report without rounding: in fractions, or in balls sure to hold the value."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from fractions import Fraction
 from functools import lru_cache, reduce
+from threading import RLock
 from typing import Any
 
 from flint import arb, ctx, fmpq, fmpq_mat, fmpz
@@ -10,7 +12,9 @@ from flint import arb, ctx, fmpq, fmpq_mat, fmpz
 from scoring.formula.terms import Term
 
 PRECISION = 400
+_FINEST_PRECISION = 8000
 _MAX_EXACT_BITS = 20_000
+_PRECISION_LOCK = RLock()  # FLINT has one working precision for all threads
 
 Number = Any  # fmpq or arb, which mix freely
 
@@ -21,6 +25,13 @@ class Undefined(ArithmeticError):
 
 class Unsure(ArithmeticError):
     """A ball is too wide to tell which side of zero its value is on."""
+
+
+@contextmanager
+def precision(bits: int = PRECISION) -> Iterator[None]:
+    """Work with at least this many bits."""
+    with _PRECISION_LOCK, ctx.workprec(max(ctx.prec, bits)):
+        yield
 
 
 def rational(value: Fraction | int) -> fmpq:
@@ -78,12 +89,8 @@ class Point:
         self._known: dict[Term, Number] = {}
 
     def value(self, term: Term) -> Number:
-        with ctx.workprec(max(ctx.prec, PRECISION)):
+        with precision():
             return self._value(term)
-
-    def side(self, value: Number) -> int:
-        """The sign that settles a comparison."""
-        return sign(value)
 
     def _value(self, term: Term) -> Number:
         if term not in self._known:
@@ -97,7 +104,7 @@ class Point:
             case "linear":
                 return (_row(term) * self._column)[0, 0]
             case "where":
-                return self._value(term.args[1 if self.side(self._value(term.args[0])) else 2])
+                return self._value(term.args[1 if sign(self._value(term.args[0])) else 2])
         return self._apply(term.op, [self._value(arg) for arg in term.args])
 
     def _apply(self, op: str, args: list[Number]) -> Number:
@@ -120,14 +127,31 @@ class Point:
             case "max":
                 return reduce(lambda a, b: a if a >= b else b if b >= a else arb(a).max(arb(b)), args)
             case "positive":
-                return fmpq(self.side(first) > 0)
+                return fmpq(sign(first) > 0)
             case "zero":
-                return fmpq(self.side(first) == 0)
+                return fmpq(sign(first) == 0)
         raise Undefined
 
 
-class ScoredPoint(Point):
-    """For scoring, which must give an answer: sides of a comparison that agree to 400 bits are equal."""
+class _SnappingPoint(Point):
+    """No precision shows that log(8)/log(2) is 3, so within 1e-1000 of a whole number is near enough."""
 
-    def side(self, value: Number) -> int:
-        return int(value > 0) - int(value < 0)
+    def _work_out(self, term: Term) -> Number:
+        value = super()._work_out(term)
+        if (
+            isinstance(value, arb)
+            and value.rad() < arb("1e-1000")
+            and (whole := value.unique_fmpz()) is not None
+        ):
+            return fmpq(whole)
+        return value
+
+
+def scored_value(term: Term, report: Sequence[Fraction]) -> float:
+    """The nearest float, for scoring, which needs an answer even on a threshold. NaN if there is none."""
+    for point, bits in ((Point, PRECISION), (_SnappingPoint, _FINEST_PRECISION)):
+        with suppress(ArithmeticError), precision(bits):
+            value = arb(point(report).value(term))
+            if value.rad() <= abs(value.mid()) * 1e-18:
+                return float(value)
+    return float("nan")

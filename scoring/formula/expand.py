@@ -2,6 +2,7 @@
 
 from fractions import Fraction
 
+from scoring.formula.limits import check_exponent
 from scoring.formula.terms import Term, Terms
 from scoring.formula.tree import Node
 
@@ -53,7 +54,9 @@ class _Expansion:
                 )
             case "where" if (condition := self.term(node.args[0], outcome, entry)).op == "number":
                 return self.term(node.args[1 if condition.value else 2], outcome, entry)
-        return self._combine(node.op, [self.term(arg, outcome, entry) for arg in node.args])
+        args = [self.term(arg, outcome, entry) for arg in node.args]
+        check_exponent(node, args[-1].value)  # K**K**K only comes to a number here
+        return self._combine(node.op, args)
 
     def _position(self, node: Node, outcome: int) -> int:
         position = self.term(node, outcome, 0)

@@ -39,10 +39,7 @@ def folded(node: Node) -> Node:
     """The node, or the number that it comes to; either way within the limits on constants."""
     last = node.args[-1]
     if last.op == "number":
-        if node.op == "**" and abs(last.value) > MAX_POWER:
-            raise last.place.error(f"A power must be between -{MAX_POWER} and {MAX_POWER}.")
-        if node.op == "exp" and abs(last.value) > MAX_EXP_ARGUMENT:
-            raise node.place.error(f"This number needs more than {MAX_BITS} bits.")
+        check_exponent(node, last.value)
     if any(arg.op != "number" for arg in node.args):
         return node
     left, right = node.args[0].value, last.value
@@ -53,6 +50,14 @@ def folded(node: Node) -> Node:
     if node.op == "**" and right.denominator == 1 and (left or right >= 0):
         return _number(left**right.numerator, node.place)
     return node
+
+
+def check_exponent(node: Node, value: Fraction) -> None:
+    """Refuse a power or an exponential whose last argument has this value."""
+    if node.op == "**" and abs(value) > MAX_POWER:
+        raise node.args[1].place.error(f"A power must be between -{MAX_POWER} and {MAX_POWER}.")
+    if node.op == "exp" and abs(value) > MAX_EXP_ARGUMENT:
+        raise node.place.error(f"This number needs more than {MAX_BITS} bits.")
 
 
 def check_growth(node: Node) -> tuple[float, int]:

@@ -66,9 +66,9 @@ class Node:
 
     @cached_property
     def is_whole(self) -> bool:
-        """Whether this only counts, which floating point does without rounding."""
+        """Whether this only counts, which floating point does without rounding up to 2**53."""
         if self.op == "number":
-            return self.value.denominator == 1 and abs(self.value) <= 1000
+            return self.value.denominator == 1
         return self.op in COMPARISONS or (self.op in _KEEPING_WHOLE and all(a.is_whole for a in self.args))
 
     @cached_property
@@ -76,6 +76,10 @@ class Node:
         """Whether every value is an entry of the report, untouched by arithmetic."""
         chosen_from = self.args[:1] if self.op == "index" else self.args
         return self.op == "q" or (self.op in _SELECTING and all(arg.is_entry for arg in chosen_from))
+
+    @cached_property
+    def is_square(self) -> bool:
+        return self.op == "**" and self.args[1].op == "number" and self.args[1].value == 2
 
     def walk(self) -> Iterator["Node"]:
         yield self

@@ -2,11 +2,8 @@
 
 from contextlib import suppress
 from fractions import Fraction
-from threading import Lock
 
-from flint import ctx
-
-from scoring.formula.exact import PRECISION
+from scoring.formula.exact import precision
 from scoring.losses import LossFunction
 from scoring.propriety import refute, wording
 from scoring.propriety.algebra import Stuck
@@ -20,13 +17,12 @@ from scoring.propriety.prove import prove, prove_slowly
 from scoring.propriety.ties import find_tie
 
 _SUGGESTED_FLOOR = Fraction(1, 1000)
-_PRECISION_LOCK = Lock()  # FLINT has one working precision for all threads
 
 
 def decide(loss: LossFunction, outcomes: int) -> Finding:
     validate(loss, outcomes)
     try:
-        with _PRECISION_LOCK, ctx.workprec(PRECISION):
+        with precision():
             return _finding(Problem(loss, outcomes))
     except RecursionError:  # running totals add depth that the parser cannot see
         raise loss.tree.place.error(f"The formula is nested too deeply for {outcomes} outcomes.") from None
@@ -58,7 +54,7 @@ def _decide(problem: Problem) -> Finding:
 
 
 def _improper(problem: Problem, witness: Comparison) -> Finding:
-    with ctx.workprec(refute.PRECISION):
+    with precision(refute.PRECISION):
         honest, lying = problem.expected(witness.p, witness.p), problem.expected(witness.p, witness.q)
         return Finding(Verdict.IMPROPER, problem.count, wording.lie(witness, honest, lying), witness=witness)
 

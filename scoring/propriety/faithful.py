@@ -2,14 +2,16 @@
 
 from contextlib import suppress
 
+import numpy as np
 from flint import arb
 
-from scoring.formula.exact import Number, ScoredPoint
+from scoring.formula.exact import Number, Point, Unsure
+from scoring.formula.floats import Batch
+from scoring.formula.rounding import with_error
 from scoring.losses import LossError
 from scoring.propriety import sites
 from scoring.propriety.finding import Report
 from scoring.propriety.problem import Problem
-from scoring.reports import exact_report
 
 # Losses get squared and summed over many questions, so leave room below the largest float.
 _LARGEST = 1e100
@@ -27,29 +29,35 @@ _ROUNDED = "rounding changes its values too much. Write it without huge terms th
 def unfaithfulness(problem: Problem) -> str | None:
     """The reason why the loss cannot be used, judged at its extremes and a few reports between."""
     cases = _cases(problem)
-    given = [tuple(map(float, report)) for report, _ in cases]
+    given, outcomes = np.array([report for report, _ in cases], dtype=float), np.array([y for _, y in cases])
     try:
-        scored = problem.loss.score(given, [outcome for _, outcome in cases])
+        scored = problem.loss.score(given, outcomes)
     except LossError:
         return _OVERFLOW
     if (size := float(abs(scored).max())) > _LARGEST:
         return _OVERFLOW
-    points = {row: ScoredPoint(exact_report(row, problem.floor)) for row in set(given)}
-    exact: list[list[Number]] = [[] for _ in problem.losses]
-    error = 0.0
-    for row, (_, outcome), value in zip(given, cases, scored, strict=True):
-        with suppress(ArithmeticError):
-            exact[outcome].append(points[row].value(problem.losses[outcome]))
-            error = max(error, abs(float(arb(exact[outcome][-1]) - float(value))))
-    changes = [abs(arb(value - values[0])) for values in exact for value in values]
-    if not any(change > 0 for change in changes):  # every report ties, so rounding must not part them
-        return _ROUNDED if error > max(1e-15, 1e-13 * size) else None
-    spread = max(map(float, changes))
+    if (spread := _range(problem, cases)) is None:
+        return None
     if spread < _SMALLEST_RANGE_PER_SIZE * size:
         return _SWAMPED
     if spread < _SMALLEST_RANGE:
         return _TINY
-    return _ROUNDED if error > _LARGEST_ERROR_PER_RANGE * spread else None
+    # Such rows are scored rightly, in exact arithmetic, but that is too slow to do for all of them.
+    with np.errstate(all="ignore"):
+        rounded, bounds = with_error(Batch(given.T, outcomes), problem.loss.tree)
+        far_off = np.isfinite(bounds) & (abs(rounded - scored) > _LARGEST_ERROR_PER_RANGE * spread)
+    return _ROUNDED if far_off.any() else None
+
+
+def _range(problem: Problem, cases: list[tuple[Report, int]]) -> float | None:
+    """How far one outcome's exact loss moves, or None if every report ties."""
+    losses: list[list[Number]] = [[] for _ in problem.losses]
+    points = {report: Point(report) for report, _ in cases}
+    for report, outcome in cases:
+        with suppress(Unsure):
+            losses[outcome].append(points[report].value(problem.losses[outcome]))
+    changes = [abs(arb(value - values[0])) for values in losses for value in values]
+    return max((float(change) for change in changes if change > 0), default=None)
 
 
 def _cases(problem: Problem) -> list[tuple[Report, int]]:

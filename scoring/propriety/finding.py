@@ -8,7 +8,7 @@ from fractions import Fraction
 from typing import Any, Self
 
 # Raise this whenever a stored finding might differ from a fresh one.
-CHECKER_VERSION = 1
+CHECKER_VERSION = 2
 
 Report = tuple[Fraction, ...]
 

@@ -13,6 +13,11 @@ from scoring.propriety.finding import Finding, Verdict
 
 SECONDS = 20.0
 MAX_OUTCOMES = 50
+OUT_OF_MEMORY = 3  # the worker's exit status
+
+
+class CheckerFailed(FormulaError):
+    """The checker's process broke, which says nothing about the loss."""
 
 
 def validate(loss: LossFunction, outcomes: int) -> None:
@@ -41,31 +46,38 @@ def check_isolated(
     if not outcome_counts:
         return []
     request = {"formula": formula, "binary": binary, "floor": loss.floor.as_integer_ratio()}
-    lines = _run_worker(request | {"counts": list(outcome_counts), "seconds": seconds}, seconds)
+    lines, lacking = _run_worker(request | {"counts": list(outcome_counts), "seconds": seconds}, seconds)
     replies = [json.loads(line) for line in lines]
     if replies and "error" in replies[-1]:
         raise FormulaError(replies[-1]["error"], formula, *replies[-1]["place"])
-    explanation = "This loss could not be proved proper: the check ran out of time or memory."
+    explanation = f"This loss could not be proved proper: the check ran out of {lacking}."
     return [Finding.from_json(reply) for reply in replies] + [
         Finding(Verdict.UNDECIDED, count, explanation, timed_out=True)
         for count in outcome_counts[len(replies) :]
     ]
 
 
-def _run_worker(request: object, seconds: float) -> list[bytes]:
-    """The lines that the worker finished, whether it ended or was killed."""
+def _run_worker(request: object, seconds: float) -> tuple[list[bytes], str]:
+    """The lines that the worker finished, and what it ran out of if they are not all."""
     search_path = [str(Path(__file__).parents[2]), *filter(None, sys.path)]
     # One thread: each of OpenBLAS's reserves address space, which the memory cap counts.
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(search_path), "OPENBLAS_NUM_THREADS": "1"}
     try:
-        output = subprocess.run(
+        worker = subprocess.run(
             [sys.executable, "-P", "-m", "scoring.propriety.worker"],
             input=json.dumps(request).encode(),
             stdout=subprocess.PIPE,
             env=environment,
             timeout=seconds,
             check=False,
-        ).stdout
+        )
     except subprocess.TimeoutExpired as expired:
-        output = expired.stdout or b""
-    return output.split(b"\n")[:-1]
+        return (expired.stdout or b"").split(b"\n")[:-1], "time"
+    except OSError as error:
+        raise CheckerFailed(f"The checker could not be started: {error.strerror}.") from error
+    if worker.returncode not in (0, OUT_OF_MEMORY):
+        raise CheckerFailed(
+            f"The checker stopped unexpectedly (exit status {worker.returncode}), so there is no verdict. "
+            "Try again, or write the formula more simply."
+        )
+    return worker.stdout.splitlines(), "memory"

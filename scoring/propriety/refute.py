@@ -6,9 +6,8 @@ from fractions import Fraction
 from operator import mul
 
 import numpy as np
-from flint import ctx
 
-from scoring.formula.exact import Unsure, rational
+from scoring.formula.exact import Unsure, precision, rational
 from scoring.propriety import sites
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.finding import Comparison, Report
@@ -23,7 +22,7 @@ _EXAMPLE = Fraction(7, 10)
 
 def refute(problem: Problem, stuck: Stuck) -> Comparison | None:
     """Raises NotFinite on meeting a report at which the loss is undefined."""
-    with ctx.workprec(PRECISION):
+    with precision(PRECISION):
         return next(_lies(problem, stuck), None)
 
 

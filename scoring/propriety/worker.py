@@ -9,12 +9,16 @@ from fractions import Fraction
 from scoring.formula import FormulaError
 from scoring.losses import LossFunction
 from scoring.propriety.decide import decide
+from scoring.propriety.isolated import OUT_OF_MEMORY
 
 MEMORY_BYTES = 1 << 30
+# Below Python's 1,000, so that what is accepted here can also be scored from deep inside a request.
+_STACK_FRAMES = 700
 
 
 def limit_resources(seconds: float) -> None:
     """Cap memory, and processor time too in case the parent dies first, where the system allows."""
+    sys.setrecursionlimit(_STACK_FRAMES)
     with contextlib.suppress(ImportError, ValueError, OSError):
         import resource
 
@@ -33,7 +37,7 @@ def main() -> None:
     except FormulaError as error:
         print(json.dumps({"error": str(error), "place": [error.start, error.end]}))
     except MemoryError:
-        sys.exit(1)
+        sys.exit(OUT_OF_MEMORY)
 
 
 if __name__ == "__main__":

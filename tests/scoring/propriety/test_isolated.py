@@ -5,6 +5,7 @@ import pytest
 
 from scoring import FormulaError, check_propriety
 from scoring.propriety import check_isolated
+from scoring.propriety.isolated import CheckerFailed
 
 
 def test_one_process_gives_a_finding_for_each_number_of_outcomes():
@@ -19,6 +20,13 @@ def test_running_out_of_time_is_undecided():
         (2, "undecided", False, True),
         (3, "undecided", False, True),
     ]
+
+
+def test_a_broken_worker_is_not_said_to_have_run_out_of_time(monkeypatch, tmp_path):
+    (tmp_path / "flint.py").write_text("raise ImportError")
+    monkeypatch.syspath_prepend(tmp_path)
+    with pytest.raises(CheckerFailed, match=r"stopped unexpectedly \(exit status 1\)"):
+        check_isolated("sum((q-o)**2)", [2])
 
 
 def test_an_error_found_in_the_worker_keeps_its_place():

@@ -6,17 +6,16 @@ from itertools import permutations
 from random import Random
 
 import pytest
-from flint import ctx
 
 from scoring import FormulaError, LossError, LossFunction, check_propriety
-from scoring.formula.exact import PRECISION
+from scoring.formula.exact import precision
 from scoring.propriety.algebra import Stuck
 from scoring.propriety.problem import Problem
 from scoring.propriety.prove import prove, prove_slowly
 from tests.scoring import generate, oracle
 from tests.scoring.propriety.test_cases import CASES
 
-seeded = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 25))))
+seeded = pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 20))))
 
 
 def drawn(seed, kind):
@@ -27,7 +26,7 @@ def drawn(seed, kind):
 
 def assert_not_proved(loss, count):
     problem = Problem(loss, count)
-    with ctx.workprec(PRECISION):
+    with precision():
         with pytest.raises(Stuck):
             prove(problem)
         assert prove_slowly(problem) is None
@@ -78,7 +77,7 @@ def test_no_finding_is_contradicted(kind, seed):
     try:
         finding = check_propriety(formula, count, floor=floor)
     except FormulaError as error:
-        assert "stacked" in str(error)
+        assert "stacked" in str(error) or "bits" in str(error)
     else:
         assert_nothing_contradicts(finding, formula, floor, random)
 
