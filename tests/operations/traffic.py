@@ -129,7 +129,9 @@ class People:
 
         def work():
             while not stop.is_set() and (pair := next(waiting, None)):
-                stop.wait(0.05 if self.forecast(*pair) in (200, 422) else 0.5)
+                answered = self.forecast(*pair) in (200, 422)
+                # Ever slower, so that the questions last for minutes if a slow machine needs them to.
+                stop.wait(max(0.05 if answered else 0.5, (len(self.replies) / 2500) ** 3))
 
         with ThreadPoolExecutor(threads) as pool:
             workers = [pool.submit(work) for _ in range(threads)]
