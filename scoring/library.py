@@ -86,5 +86,7 @@ def regret(
 
 
 def chosen_loss(loss: str | LossFunction, binary: bool, floor: Floor | None) -> LossFunction:
-    chosen = BUILT_INS.get(loss, LossFunction(loss, binary)) if isinstance(loss, str) else loss
+    chosen = (
+        BUILT_INS.get(loss.strip().lower(), LossFunction(loss, binary)) if isinstance(loss, str) else loss
+    )
     return chosen if floor is None else LossFunction(chosen.formula, chosen.binary, floor)

@@ -28,9 +28,11 @@ _HINTS = {
     "e": "Write exp(...).",
     "p": "The reported probability is q.",
     "k": "The number of outcomes is a capital K.",
+    "i": "Entries need no index: write sum((q-o)**2), or q[y] for the outcome that happened.",
     "mean": "Write sum(...)/K.",
 }
 _FOREIGN = re.compile(r"[^A-Za-z0-9_.,+\-*/<>=!()\[\] \t\r\n]")
+_MISSING_TIMES = re.compile(r"(?<![\w.])[\d.]+(?![eE][-+]?\d)[A-Za-z(]|[)\]](\(|[qyoK]\b)|\b[qyoK]\(")
 
 
 @lru_cache(maxsize=256)
@@ -77,8 +79,12 @@ class _Translator:
         if found := _FOREIGN.search(formula):
             message = f"{found[0]!r} cannot be used in a formula. {_HINTS.get(found[0], '')}"
             raise Place(formula, *found.span()).error(message.strip())
-        if found := re.search(r"(?<![\w.])[\d.]+(?![eE][-+]?\d)[A-Za-z(]", formula):
+        if found := _MISSING_TIMES.search(formula):
             raise Place(formula, *found.span()).error("Write multiplication with *, as in 2*q.")
+        if found := re.search(r"(?<![<>=!])=(?!=)", formula):
+            raise Place(formula, *found.span()).error(
+                "Give only the right-hand side of the formula. To test for equality, write ==."
+            )
 
     def _node(self, source: ast.expr, depth: int) -> Node:
         place = Place(

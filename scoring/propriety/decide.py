@@ -3,7 +3,8 @@
 from contextlib import suppress
 from fractions import Fraction
 
-from scoring.formula.exact import precision
+from scoring.formula import FormulaError
+from scoring.formula.exact import Unsure, precision
 from scoring.losses import LossFunction
 from scoring.propriety import refute, wording
 from scoring.propriety.algebra import Stuck
@@ -56,7 +57,20 @@ def _decide(problem: Problem) -> Finding:
 def _improper(problem: Problem, witness: Comparison) -> Finding:
     with precision(refute.PRECISION):
         honest, lying = problem.expected(witness.p, witness.p), problem.expected(witness.p, witness.q)
-        return Finding(Verdict.IMPROPER, problem.count, wording.lie(witness, honest, lying), witness=witness)
+        explanation = wording.lie(witness, honest, lying)
+    if _is_a_reward(problem):
+        explanation += " This is a reward, but for a loss smaller must be better: change its sign."
+    return Finding(Verdict.IMPROPER, problem.count, explanation, witness=witness)
+
+
+def _is_a_reward(problem: Problem) -> bool:
+    """Whether it pays for being right, and would be strictly proper with a minus in front."""
+    loss = problem.loss
+    with suppress(Stuck, Unsure, FormulaError):
+        right, wrong = (problem.values(problem.corner(i))[0] for i in (0, 1))
+        negated = LossFunction(f"-({loss.formula})", loss.binary, loss.floor)
+        return bool(right > wrong) and prove(Problem(negated, problem.count)).strict
+    return False
 
 
 def _proper(problem: Problem, proof: Proof, tie: Comparison | None) -> Finding:

@@ -12,7 +12,7 @@ def check_loss(folder, *arguments):
 
 
 def test_a_usable_loss_exits_with_0_and_needs_no_site(tmp_path):
-    result = check_loss(tmp_path, "--outcomes", "5", "--floor", "0.001", "--", "-log(q[y])")
+    result = check_loss(tmp_path, "--outcomes", "5", "--floor", "0.001", "-log(q[y])")
     assert result.returncode == 0
     assert result.stdout.startswith("Strictly proper.")
     assert list(tmp_path.iterdir()) == []

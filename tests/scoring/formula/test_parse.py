@@ -70,6 +70,21 @@ def test_a_hostile_formula_is_refused_with_its_place(formula, cause):
     assert "^" in error.marked()
 
 
+@pytest.mark.parametrize(
+    ("formula", "advice"),
+    [
+        ("y(1-q)**2", "with *"),
+        ("(1-y)q**2", "with *"),
+        ("(1-y)(q**2)", "with *"),
+        ("S = (q-y)**2", "right-hand side"),
+        ("where(y=1,1-q,q)", "write =="),
+        ("(q-y)**2*i", "need no index"),
+    ],
+)
+def test_notation_from_paper_gets_advice(formula, advice):
+    assert advice in str(refusal(formula, binary=True))
+
+
 def test_the_place_is_shown_under_the_formula():
     assert refusal("1+9**9**9").marked() == "1+9**9**9\n     ^^^^"
 

@@ -45,6 +45,11 @@ def test_terms_that_come_to_nothing_change_no_score(nothing):
         assert scored == pytest.approx((reports - y) ** 2, abs=1e-9)
 
 
+@pytest.mark.parametrize("total", ["sum({})", "cumsum({})[2]"])
+def test_large_entries_that_cancel_in_a_total_change_no_score(total):
+    assert LossFunction(total.format("[9e15,1e-3,-9e15]")).score([[0.2, 0.3, 0.5]], 0).tolist() == [0.001]
+
+
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 60))))
 def test_the_exact_value_is_within_the_bound(seed):
     random = Random(seed)

@@ -29,6 +29,11 @@ def test_a_lie_about_many_outcomes_fits_in_a_sentence():
     assert len(check_propriety("1-q[y]", 50).explanation) < 300
 
 
+def test_a_change_of_sign_is_suggested_only_where_it_helps():
+    assert "change its sign" in check_propriety("log(q[y])", 3, floor=0.01).explanation
+    assert "change its sign" not in check_propriety("q[y]", 3).explanation
+
+
 def test_a_floor_is_suggested_only_where_it_helps():
     assert "A floor" in check_propriety("-log(q[y])", 3).explanation
     assert "A floor" not in check_propriety("log(q[y]-0.2)", 3).explanation

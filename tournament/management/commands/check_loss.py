@@ -1,4 +1,5 @@
 import json
+import re
 from argparse import ArgumentParser
 from typing import Any
 
@@ -15,11 +16,15 @@ class Command(CandorCommand):
     requires_migrations_checks = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("formula", help="a formula or a built-in's name; put -- before a leading minus")
+        parser.add_argument("formula", help="a formula or a built-in's name")
         parser.add_argument("--outcomes", type=int, default=2, metavar="K", help="from 1 to 50 (default: 2)")
         parser.add_argument("--binary", action="store_true", help="q is the chance of Yes, and y is 0 or 1")
         parser.add_argument("--floor", metavar="F", help="the lowest probability that a report may give")
         parser.add_argument("--json", action="store_true", help="print the finding as JSON")
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        """A leading space keeps -log(q[y]) from being read as an option."""
+        super().run_from_argv([f" {arg}" if re.match(r"-(?!-).*q", arg) else arg for arg in argv])
 
     def handle(self, *args: Any, **options: Any) -> None:
         try:
