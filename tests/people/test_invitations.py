@@ -5,10 +5,11 @@ import pytest
 
 from scoring.timeline import Forecasts
 from tests import make
+from tests.pages.reading import text_of
 from tests.people.conftest import at_once
 from tournament.actions.participants import join
 from tournament.actions.resolutions import resolve
-from tournament.models import Forecast, Participant, Tournament
+from tournament.models import Forecast, LogEntry, Participant, Tournament
 from tournament.queries.rescoring import verify
 
 ADMIN = "/admin/t/spring/roster/"
@@ -127,3 +128,21 @@ def test_entries_that_cannot_be_one_stay_apart_with_the_reason(
     before = list(Participant.objects.values())
     assert reason in client_of(ann).post(link(imported), {"public_name": "Ann"}).context["reason"]
     assert list(Participant.objects.values()) == before
+
+
+def test_an_organiser_who_takes_over_forecasts_is_named_in_the_log(imported, organiser, client_of):
+    client_of(organiser).post(link(imported), {"public_name": "Owl"})
+    assert "Owl: An organiser took this entry" in text_of(client_of(organiser).get("/t/spring/log/"))
+    assert LogEntry.objects.get().actor == organiser
+
+
+def test_anyone_else_who_takes_over_forecasts_is_logged_without_their_account(imported, client_of, ann):
+    client_of(ann).post(link(imported), {"public_name": "Owl"})
+    assert list(LogEntry.objects.values_list("participant", "actor")) == [(imported.pk, None)]
+
+
+def test_a_claim_that_is_refused_or_brings_no_forecasts_is_not_logged(imported, upload, client_of, ann, bob):
+    upload("name\nBob Ray\n")
+    client_of(bob).post(link(Participant.objects.get(real_name="Bob Ray")), {"public_name": "Owl"})
+    assert "already has that name" in client_of(ann).post(link(imported), {"public_name": "Owl"}).text
+    assert bob.entries.exists() and not LogEntry.objects.exists()

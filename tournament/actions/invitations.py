@@ -13,10 +13,12 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scoring import resolution
+from tournament.actions.log import Kind, record
 from tournament.actions.mail import Delivery, Letter, compose, deliver
 from tournament.actions.participants import join, save_participant
 from tournament.models import Participant, Tournament, User
 from tournament.text import fold, tidy
+from tournament.visibility import organised_tournaments
 
 # Short enough for a proxy to wait for. The organiser presses again for the rest.
 MAILING_SECONDS = 30
@@ -106,10 +108,24 @@ def claim_entry(tournament: Tournament, token: str, user: User, public_name: str
     entry = entries.filter(user=None, claim_token=token).exclude(claim_token="").first()
     if entry is None:
         raise ValidationError(_("This link has just been used or replaced."))
+    if entry.forecasts.exists():
+        _record_claim(entry, user)
     if own := entries.filter(user=user).first():
         entry = _merge(own, entry)
     entry.user, entry.claim_token, entry.is_bot = user, "", entry.is_bot or user.is_bot
     _enter(entry, user, public_name)
+
+
+def _record_claim(entry: Participant, user: User) -> None:
+    """Organisers hold every link, and could use one from any account to read the entry's hidden forecasts."""
+    if organised_tournaments(user).contains(entry.tournament):
+        actor, text = (
+            user,
+            _("An organiser took this entry with its personal link, and can read its forecasts."),
+        )
+    else:  # Unnamed, since they may be about to choose a nickname.
+        actor, text = None, _("Someone took this entry with its personal link, and can read its forecasts.")
+    record(entry.tournament, actor, Kind.IMPORTED, text, participant=entry)
 
 
 def check_merge(own: Participant, invited: Participant) -> None:
