@@ -1,8 +1,13 @@
 import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client
+from django.utils import timezone
 
 from tests import make
 from tests.pages.reading import text_of
+from tournament.limits import seconds_to_wait
 from tournament.models import Forecast, Tournament
+from tournament.pages.drafts import DRAFT_LIMITS
 
 RAIN, ALL = "/t/spring/q/rain/", "/t/spring/answer/"
 TYPED = {"chance/rain/": "73", "rationale": "Dark clouds"}
@@ -40,3 +45,13 @@ def test_the_next_person_at_the_computer_is_not_shown_a_draft(rain, ann, client)
 def test_an_oversized_draft_is_not_kept(rain, client):
     assert "draft" not in client.post(RAIN, {"rationale": "x" * 200_000}).url
     assert "draft" not in client.session
+
+
+def test_one_address_cannot_fill_the_database_with_drafts(rain, client, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    for _ in range(DRAFT_LIMITS[60] - 1):
+        seconds_to_wait("draft/60", "127.0.0.1", DRAFT_LIMITS[60])
+    last, refused = (Client().post(RAIN, TYPED) for _ in range(2))
+    assert (last.status_code, refused.status_code, Session.objects.count()) == (302, 429, 1)
+    assert int(refused["Retry-After"]) > 0
+    assert "draft" in client.post(RAIN, TYPED, REMOTE_ADDR="192.0.2.1").url

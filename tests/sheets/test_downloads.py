@@ -2,6 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from django.utils import timezone
 
 from tests import make
 from tests.sheets.samples import MEANS, QUESTIONS, WIDE, chances
@@ -111,3 +112,10 @@ def test_the_gradebook_gives_the_disqualified_no_mark(load, client_of, organiser
         "",
         "",
     )
+
+
+def test_one_ipv6_subscriber_has_one_allowance_of_archives(tournament, client, time_machine):
+    time_machine.move_to(timezone.now(), tick=False)
+    addresses = [f"2001:db8::{number:x}" for number in range(ARCHIVES_PER_MINUTE + 1)]
+    replies = [client.get("/t/spring/archive.zip", REMOTE_ADDR=address) for address in addresses]
+    assert [reply.status_code for reply in replies[-2:]] == [200, 429]

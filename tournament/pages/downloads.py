@@ -1,13 +1,12 @@
 """What anyone who may read a tournament can take away."""
 
-from allauth.account.adapter import get_adapter
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tournament.limits import seconds_to_wait
+from tournament.pages.limits import network_of, too_many_requests
 from tournament.sheets.archive import public_archive
 from tournament.sheets.attachments import archive_response, table_response
 from tournament.sheets.exports import leaderboard_rows, own_forecast_rows
@@ -35,11 +34,8 @@ def my_forecasts(request: HttpRequest, slug: str, format: str) -> HttpResponse:
 @require_safe
 def archive(request: HttpRequest, slug: str) -> HttpResponse:
     tournament = viewer_of(request.user, slug).tournament
-    visitor = request.user.pk or get_adapter().get_client_ip(request)
-    if wait := seconds_to_wait("archive", visitor, ARCHIVES_PER_MINUTE):
-        response = render(request, "429.html", status=429)
-        response["Retry-After"] = wait
-        return response
+    if wait := seconds_to_wait("archive", request.user.pk or f"@{network_of(request)}", ARCHIVES_PER_MINUTE):
+        return too_many_requests(request, wait)
     return archive_response(public_archive(tournament), slug)
 
 

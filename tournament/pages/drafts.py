@@ -8,9 +8,13 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tournament.pages.limits import network_wait, too_many_requests
+
 KEPT_FIELDS = ("chance/", "was/", "rationale")
 # Anyone can leave a draft, so it is bounded: room for a full page of questions with ten outcomes each.
 MOST_CHARACTERS = 100_000
+# {seconds: drafts} from one network address, which a whole lecture hall may share.
+DRAFT_LIMITS = {60: 600, 3600: 1200}
 
 
 def sign_in_first(request: HttpRequest) -> HttpResponse:
@@ -18,6 +22,8 @@ def sign_in_first(request: HttpRequest) -> HttpResponse:
     fields = {name: text for name, text in request.POST.items() if name.startswith(KEPT_FIELDS)}
     back = request.GET.copy()
     if fields and len(urlencode(fields)) <= MOST_CHARACTERS:
+        if wait := network_wait(request, "draft", DRAFT_LIMITS):
+            return too_many_requests(request, wait)
         request.session["draft"] = {request.path: fields}
         back["draft"] = "1"
         messages.info(request, _("What you typed is kept. You need to be signed in to save it."))

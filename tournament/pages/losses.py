@@ -17,6 +17,7 @@ from scoring.verdicts import stored_findings
 from tournament.charts.expected_loss import signed_plot, verdict_context
 from tournament.limits import seconds_to_wait
 from tournament.pages.images import image_policy, svg_response
+from tournament.pages.limits import retry_after
 from tournament.pages.loss_examples import EXAMPLES
 from tournament.pages.loss_form import LossForm, fields_for
 from tournament.queries.checking import READY_SLOTS, TYPED_PER_MINUTE, TYPED_SLOTS, Busy, findings_in_turn
@@ -99,6 +100,4 @@ def _is_readable(request: HttpRequest, loss: LossFunction) -> bool:
 
 def _refuse(request: HttpRequest, context: dict[str, Any], refused: Refused) -> HttpResponse:
     response = render(request, "losses.html", context | {"refused": refused}, status=refused.status)
-    if refused.retry_after:
-        response["Retry-After"] = refused.retry_after
-    return response
+    return retry_after(response, refused.retry_after)

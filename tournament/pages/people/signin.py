@@ -3,11 +3,9 @@
 import logging
 from collections.abc import Callable
 from functools import wraps
-from ipaddress import IPv6Address, ip_address
 from typing import Any
 
 from allauth.account import views as allauth
-from allauth.account.adapter import get_adapter
 from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
@@ -17,35 +15,12 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from tournament.actions.owners import site_owners
-from tournament.limits import seconds_to_wait
 from tournament.models import User
+from tournament.pages.limits import limited
 from tournament.pages.people.forms import ChangePasswordForm, ResetForm, SignUpForm
 
 View = Callable[..., HttpResponse]
 logger = logging.getLogger(__name__)
-
-
-def limited(name: str, view: View) -> View:
-    """Count each POST against the network address's `name` in ADDRESS_LIMITS."""
-
-    @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
-        for period, limit in settings.ADDRESS_LIMITS[name].items() if request.method == "POST" else ():
-            if wait := seconds_to_wait(f"{name}/{period}", _network(request), limit, period):
-                response = render(request, "429.html", status=429)
-                response["Retry-After"] = wait
-                return response
-        return view(request, **kwargs)
-
-    return guarded
-
-
-def _network(request: HttpRequest) -> object:
-    """One IPv6 subscriber has a whole /64 of addresses."""
-    address = ip_address(get_adapter().get_client_ip(request))
-    if isinstance(address, IPv6Address):
-        return address.ipv4_mapped or int(address) >> 64
-    return address
 
 
 def needs_passwords(view: View) -> View:
