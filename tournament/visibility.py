@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from django.contrib.auth.models import AnonymousUser
 from django.db.models import Exists, FilteredRelation, OuterRef, Q, QuerySet
 from django.http import Http404
+from django.shortcuts import get_object_or_404
 
 from scoring.models import Loss
 from tournament.models import (
@@ -41,6 +42,10 @@ class Viewer:
             return not self.entry.disqualified
         return self.user is not None and (self.organises or self.tournament.visibility == Visibility.PUBLIC)
 
+    @property
+    def may_sign_up_to_forecast(self) -> bool:
+        return self.user is None and self.tournament.visibility == Visibility.PUBLIC
+
     def questions(self) -> QuestionQuerySet:
         """What the public pages list. Drafts and unopened questions are for the admin."""
         return self.tournament.questions.published().select_related("resolution")
@@ -54,6 +59,14 @@ class Viewer:
             return self.previewable().get(key=_storable(key))
         except Question.DoesNotExist:
             raise Http404 from None
+
+    def participant(self, pk: int) -> Participant:
+        """Someone who is only on the roster, or whose forecasts are all hidden, has no page for others."""
+        entry = get_object_or_404(self.tournament.participants, pk=pk)
+        own = entry == self.entry
+        if not (own or self.organises or revealed_questions().filter(forecasts__participant=entry).exists()):
+            raise Http404
+        return entry
 
     def log(self) -> QuerySet[LogEntry]:
         visible = Q(question=None) | Q(question__in=self.tournament.questions.published())
@@ -69,7 +82,7 @@ class Viewer:
 def forecasts_revealed(question: Question) -> bool:
     """Other people's forecasts and rationales wait for the close, for organisers too: they may compete.
 
-    The one way round this is a full archive, and taking one is a line in the public log.
+    There are two ways round this, a full archive and an entry's personal link, and the public log shows both.
     """
     return question.state in REVEALED
 
@@ -102,6 +115,10 @@ def viewer_of(user: Anyone, slug: str) -> Viewer:
     return viewer
 
 
+def may_be_embedded(tournament: Tournament) -> bool:
+    return tournament.visibility == Visibility.PUBLIC
+
+
 def readable_tournaments(user: Anyone) -> QuerySet[Tournament]:
     readable = ~Q(visibility=Visibility.PRIVATE)
     if isinstance(user, User):
@@ -119,9 +136,28 @@ def may_create_tournaments(user: Anyone) -> bool:
     return isinstance(user, User) and (user.is_superuser or user.creates_tournaments)
 
 
-def may_remove_organiser(user: User, organiser: User) -> bool:
-    """An assistant cannot push out someone who may create tournaments."""
-    return may_create_tournaments(user) or not may_create_tournaments(organiser)
+def may_delete_tournament(user: User, tournament: Tournament) -> bool:
+    """Not a colleague who was asked to help, even one who runs tournaments of their own."""
+    return user.is_superuser or (may_create_tournaments(user) and organisers_in_order(tournament)[0] == user)
+
+
+def organisers_in_order(tournament: Tournament) -> list[User]:
+    """Whoever has organised it longest comes first."""
+    rows = Tournament.organisers.through.objects.filter(tournament=tournament)
+    return [row.user for row in rows.select_related("user").order_by("pk")]
+
+
+def may_remove_organiser(user: User, organiser: User, in_order: list[User]) -> bool:
+    """The last one stays. Nobody pushes out someone who came before them, nor an assistant a creator."""
+    if user.is_superuser:
+        return True
+    is_junior = in_order.index(organiser) >= in_order.index(user)
+    is_protected = may_create_tournaments(organiser) and not may_create_tournaments(user)
+    return is_junior and not is_protected and len(in_order) > 1
+
+
+def may_manage_accounts(user: Anyone) -> bool:
+    return user.is_superuser
 
 
 def readable_losses(user: Anyone) -> QuerySet[Loss]:
@@ -132,6 +168,14 @@ def readable_losses(user: Anyone) -> QuerySet[Loss]:
 def offered_losses(user: User) -> QuerySet[Loss]:
     """What an organiser may choose from."""
     return Loss.objects.all() if user.is_superuser else _losses_of(user, organised_tournaments(user))
+
+
+def comparable_losses(tournament: Tournament) -> QuerySet[Loss]:
+    """For unofficial boards, which any reader sees: the built-ins, and what its organisers use openly."""
+    return _losses_of(
+        AnonymousUser(),
+        readable_tournaments(AnonymousUser()).filter(organisers__in=tournament.organisers.all()),
+    )
 
 
 def _losses_of(user: Anyone, tournaments: QuerySet[Tournament]) -> QuerySet[Loss]:

@@ -10,7 +10,7 @@ from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
 from tournament.models import Tournament, User
-from tournament.visibility import may_create_tournaments, organised_tournaments
+from tournament.visibility import organised_tournaments
 
 View = Callable[..., HttpResponseBase]
 
@@ -50,14 +50,3 @@ def organiser_view(view: Callable[Concatenate[HttpRequest, Tournament, ...], Htt
         return view(request, managed_tournament(request, slug), **kwargs)
 
     return admin.site.admin_view(with_tournament)
-
-
-def organisers_in_order(tournament: Tournament) -> list[User]:
-    """Whoever has organised it longest comes first."""
-    rows = Tournament.organisers.through.objects.filter(tournament=tournament)
-    return [row.user for row in rows.select_related("user").order_by("pk")]
-
-
-def may_delete(user: User, tournament: Tournament) -> bool:
-    """Not a colleague who was asked to help, even one who runs tournaments of their own."""
-    return user.is_superuser or (may_create_tournaments(user) and organisers_in_order(tournament)[0] == user)

@@ -9,11 +9,11 @@ from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.addresses import confirmed_users
 from tournament.actions.tournaments import add_organisers, remove_organisers
-from tournament.admin.access import actor, organiser_view, organisers_in_order
+from tournament.admin.access import actor, organiser_view
 from tournament.admin.forms import Form, form_page, posted, succeeds
 from tournament.limits import seconds_to_wait
 from tournament.models import Tournament, User
-from tournament.visibility import may_remove_organiser
+from tournament.visibility import may_remove_organiser, organisers_in_order
 
 # Enough for typing, and too few for finding out who has an account.
 TRIES_PER_MINUTE = 20
@@ -50,7 +50,7 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         tournament=tournament,
         title=_("Organisers"),
         lede=_("They ask and resolve questions, change the rules and see the roster, here only."),
-        organisers=[(person, _removable(actor(request), person, people)) for person in people],
+        organisers=[(person, may_remove_organiser(actor(request), person, people)) for person in people],
         button=_("Add organiser"),
     )
 
@@ -70,19 +70,11 @@ def _find(request: HttpRequest, form: OrganiserForm) -> User:
     return user
 
 
-def _removable(user: User, organiser: User, everyone: list[User]) -> bool:
-    """Nobody pushes out someone who was there before them."""
-    if user.is_superuser:
-        return True
-    is_junior = everyone.index(organiser) >= everyone.index(user)
-    return is_junior and len(everyone) > 1 and may_remove_organiser(user, organiser)
-
-
 def _remove(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     user, people = actor(request), organisers_in_order(tournament)
     for person in people:
         if str(person.pk) == request.POST["remove"]:
-            if not _removable(user, person, people):
+            if not may_remove_organiser(user, person, people):
                 raise PermissionDenied
             remove_organisers(tournament, [person])
             messages.success(request, _("%s no longer organises this tournament.") % person.username)

@@ -13,13 +13,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.tournaments import copy_tournament, create_tournament, delete_tournament, save_details
-from tournament.admin.access import actor, may_delete
+from tournament.admin.access import actor
 from tournament.admin.base import CandorAdmin, link
 from tournament.admin.forms import EditForm, Form, field_of, form_page, free_slug, posted, succeeds
 from tournament.admin.rules import RulesForm
 from tournament.admin.times import ZoneSelect
 from tournament.models import Tournament, User
-from tournament.visibility import may_create_tournaments, organised_tournaments
+from tournament.visibility import may_create_tournaments, may_delete_tournament, organised_tournaments
 
 SLUG_HELP = _("Ends the tournament's address. Leave it empty to have one made from the title.")
 
@@ -111,7 +111,7 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         title=_("Settings"),
         button=_("Save"),
         may_create=may_create_tournaments(request.user),
-        may_delete=may_delete(actor(request), tournament),
+        may_delete=may_delete_tournament(actor(request), tournament),
     )
 
 
@@ -144,7 +144,7 @@ def copy(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    if not may_delete(actor(request), tournament):
+    if not may_delete_tournament(actor(request), tournament):
         raise PermissionDenied
     form = Form(posted(request)) if tournament.simulated else DeleteForm(posted(request))
 

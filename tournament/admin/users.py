@@ -15,6 +15,7 @@ from tournament.admin.access import actor
 from tournament.admin.base import CandorAdmin, Choice, badge, list_url, page_url
 from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
 from tournament.models import User
+from tournament.visibility import may_manage_accounts
 
 
 class RightsForm(EditForm):
@@ -109,10 +110,10 @@ class UserAdmin(CandorAdmin):
     search_fields = ["username", "public_name", "email"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[User]:
-        return User.objects.all() if actor(request).is_superuser else User.objects.none()
+        return User.objects.all() if may_manage_accounts(request.user) else User.objects.none()
 
     def has_view_or_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return actor(request).is_superuser
+        return may_manage_accounts(request.user)
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {

@@ -16,14 +16,14 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from scoring.losses import BUILT_INS
-from tournament.models import Tournament, Visibility
+from tournament.models import Tournament
 from tournament.pages.board_table import BoardTable
 from tournament.pages.rules import loss_notes
 from tournament.queries.caching import once
 from tournament.queries.leaderboard import leaderboard
 from tournament.queries.luck import rank_luck
 from tournament.queries.unofficial import other_losses, unofficial_board
-from tournament.visibility import Viewer, viewer_of
+from tournament.visibility import Viewer, may_be_embedded, viewer_of
 
 ROWS_PER_PAGE = 50
 EMBEDDED_ROWS_PER_PAGE = 10
@@ -49,7 +49,7 @@ def leaderboard_page(request: HttpRequest, slug: str) -> HttpResponse:
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
     """The same for everyone, so that a page which frames it learns nothing about the reader."""
     tournament = viewer_of(AnonymousUser(), slug).tournament
-    if tournament.visibility != Visibility.PUBLIC:
+    if not may_be_embedded(tournament):
         raise Http404
 
     def rendered() -> str:
@@ -72,7 +72,7 @@ def _official(request: HttpRequest, viewer: Viewer) -> dict[str, str]:
         context = table.columns | loss_notes(tournament, loss)
         # Which other losses are on offer can change while the board does not. The built-in ones always are.
         context["other_losses"] = [name for name in BUILT_INS if name != loss.name]
-        if tournament.visibility == Visibility.PUBLIC:
+        if may_be_embedded(tournament):
             address = request.build_absolute_uri(reverse("embed", args=[tournament.slug]))
             context["embed_code"] = EMBED_CODE.format(address=address, title=_("Leaderboard"))
         return render_to_string("leaderboard/notes.html", context)

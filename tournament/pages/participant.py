@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
@@ -15,14 +15,14 @@ from django.views.decorators.http import require_safe
 from scoring.calibration import Confidence
 from scoring.standings import UNRANKED
 from tournament.charts.participant import FIGURES
-from tournament.models import Participant, Timing, Tournament
+from tournament.models import Timing, Tournament
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.reports import in_brief
 from tournament.queries.leaderboard import leaderboard
 from tournament.queries.luck import rank_luck
 from tournament.queries.record import Line, Record, record_of
 from tournament.templatetags.candor import NO_VALUE, loss, percent
-from tournament.visibility import Viewer, revealed_questions, viewer_of
+from tournament.visibility import viewer_of
 
 QUESTIONS_PER_PAGE = 50
 
@@ -30,7 +30,7 @@ QUESTIONS_PER_PAGE = 50
 @require_safe
 def participant(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_of(request.user, slug)
-    tournament, entry = viewer.tournament, _entry(viewer, pk)
+    tournament, entry = viewer.tournament, viewer.participant(pk)
     board = leaderboard(tournament)
     context: dict[str, Any] = {"tournament": tournament, "viewer": viewer, "entry": entry, "board": board}
     if row := board.row_of(pk):
@@ -76,15 +76,6 @@ def advice(confidence: Confidence) -> str:
             % words
         )
     return ""
-
-
-def _entry(viewer: Viewer, pk: int) -> Participant:
-    """Someone who is only on the roster, or whose forecasts are all still hidden, has no page for others."""
-    entry = get_object_or_404(viewer.tournament.participants, pk=pk)
-    own = entry == viewer.entry
-    if not (own or viewer.organises or revealed_questions().filter(forecasts__participant=entry).exists()):
-        raise Http404
-    return entry
 
 
 def _table(request: HttpRequest, tournament: Tournament, record: Record) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
-from tournament.models import Question, State, Visibility
+from tournament.models import Question, State
 from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
 from tournament.pages.drafts import draft_of, sign_in_first
@@ -85,8 +85,7 @@ def _render(
 ) -> HttpResponse:
     standing = standing_forecasts(viewer, [question]).get(question.pk)
     is_open = question.state == State.OPEN
-    may_sign_up = not viewer.user and viewer.tournament.visibility == Visibility.PUBLIC
-    if form is None and is_open and (viewer.may_forecast or may_sign_up):
+    if form is None and is_open and (viewer.may_forecast or viewer.may_sign_up_to_forecast):
         form = ForecastForm.showing(question, standing)
         form.preview(viewer.tournament.board.loss)
     context: dict[str, Any] = {

@@ -1,25 +1,21 @@
 """The same forecasts under another loss. Such a board decides nothing."""
 
 from django.core.exceptions import ValidationError
-from django.db.models import Q
 from django.http import Http404
 
 from scoring.losses import LossError
 from scoring.models import Loss
 from scoring.timeline import Rules
 from scoring.verdicts import require_usable, stored_findings
-from tournament.models import State, Tournament, Visibility
+from tournament.models import State, Tournament
 from tournament.queries.checking import READY_SLOTS, findings_in_turn
 from tournament.queries.leaderboard import Leaderboard, leaderboard_under
+from tournament.visibility import comparable_losses
 
 
 def other_losses(tournament: Tournament) -> list[Loss]:
-    """The built-ins, and losses already proved for these questions that its organisers use in the open."""
-    siblings = Tournament.objects.filter(organisers__in=tournament.organisers.all())
-    in_the_open = siblings.exclude(visibility=Visibility.PRIVATE).values("board__loss")
-    losses = Loss.objects.filter(Q(built_in=True) | Q(pk__in=in_the_open)).exclude(
-        pk=tournament.board.loss_id
-    )
+    """Those on offer. A typed loss must already be proved for these questions."""
+    losses = comparable_losses(tournament).exclude(pk=tournament.board.loss_id)
     counts = _outcome_counts(tournament) if any(not loss.built_in for loss in losses) else set()
     return [loss for loss in losses if loss.built_in or _already_proved(loss, counts)]
 
