@@ -45,9 +45,10 @@ def test_terms_that_come_to_nothing_change_no_score(nothing):
         assert scored == pytest.approx((reports - y) ** 2, abs=1e-9)
 
 
-@pytest.mark.parametrize("total", ["sum({})", "cumsum({})[2]"])
+@pytest.mark.parametrize("total", ["sum({})", "cumsum({})[3]"])
 def test_large_entries_that_cancel_in_a_total_change_no_score(total):
-    assert LossFunction(total.format("[9e15,1e-3,-9e15]")).score([[0.2, 0.3, 0.5]], 0).tolist() == [0.001]
+    loss = LossFunction(total.format("[9e15,9e15+1,-9e15,-9e15]"))
+    assert loss.score([[0.25] * 4], 0).tolist() == [1]
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("FUZZ_SEEDS", 60))))
