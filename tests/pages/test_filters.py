@@ -2,7 +2,8 @@ from datetime import UTC, datetime
 
 import pytest
 
-from tournament.templatetags.candor import loss, markdown, moment, percent
+from tournament.formats import loss, percent
+from tournament.templatetags.candor import markdown, moment
 
 
 @pytest.mark.parametrize(

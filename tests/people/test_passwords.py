@@ -4,7 +4,7 @@ from django.test import Client
 
 from tests import make
 from tests.people.conftest import free_port, links_in
-from tournament.actions.accounts import password_reset_link
+from tournament.actions.accounts import password_reset_path
 from tournament.actions.addresses import change_email
 from tournament.settings import accounts
 
@@ -59,8 +59,8 @@ def test_without_mail_the_page_says_whom_to_ask(cy, mailoutbox):
     assert "dummy" in accounts.EMAIL_BACKEND
 
 
-def test_the_site_owners_link_works_for_an_account_with_no_address(client, rf, ann):
-    client.post(client.get(password_reset_link(rf.get("/"), ann)).url, NEW)
+def test_the_site_owners_link_works_for_an_account_with_no_address(client, ann):
+    client.post(client.get(password_reset_path(ann)).url, NEW)
     assert get_user(client).check_password(NEW["password1"])
 
 

@@ -2,14 +2,11 @@
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from scoring import resolution
-from tournament.actions.mail import site_url
 from tournament.actions.owners import lock_owners, site_owners
-from tournament.actions.participants import free_name, save_participant
+from tournament.actions.participants import free_name, save_participant, touch_boards
 from tournament.models import Participant, Rationale, Tournament, User
 from tournament.text import fold, tidy
 
@@ -46,15 +43,13 @@ def set_reminders(user: User, wanted: bool) -> None:
     user.save(update_fields=["wants_reminders"])
 
 
-def password_reset_link(request: HttpRequest, user: User) -> str:
+def password_reset_path(user: User) -> str:
     """Where `user` can choose a new password: once, within three days, and until they next sign in."""
     from allauth.account.forms import default_token_generator
     from allauth.account.utils import user_pk_to_url_str
 
     key = default_token_generator.make_token(user)
-    return site_url(request) + reverse(
-        "account_reset_password_from_key", args=[user_pk_to_url_str(user), key]
-    )
+    return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
 
 
 @transaction.atomic
@@ -73,9 +68,7 @@ def delete_account(user: User) -> None:
 
 def _touch_boards(user: User) -> None:
     entered = Tournament.objects.filter(participants__user=user).values_list("board", flat=True)
-    # In order of id, so that two people doing this at once cannot deadlock.
-    for board_id in sorted({*entered, *user.organised.values_list("board", flat=True)}):
-        resolution.touch(board_id)
+    touch_boards([*entered, *user.organised.values_list("board", flat=True)])
 
 
 def _anonymise(entry: Participant) -> None:

@@ -1,27 +1,24 @@
 """Storing what was read from files: all of it, or nothing."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import datetime, timedelta
-from itertools import count
+from datetime import datetime
 from uuid import UUID
 
 import numpy as np
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, connection, transaction
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from numpy.typing import NDArray
 
 from scoring import resolution
-from scoring.losses import LossError
 from scoring.models import Board, Loss, Resolution
 from scoring.timeline import Forecasts
 from scoring.verdicts import require_usable
 from tournament.actions.log import Kind, record
 from tournament.actions.losses import save_loss
+from tournament.actions.participants import name_apart
 from tournament.actions.questions import save_questions
 from tournament.actions.resolutions import Decision, close_early, lock, settle
 from tournament.actions.rules import change_rules
@@ -34,14 +31,10 @@ from tournament.models import (
     Rationale,
     State,
     Tournament,
-    Upload,
     User,
 )
-from tournament.models.accounts import NAME_LENGTH
 from tournament.queries.rescoring import fresh_scores
-from tournament.text import fold
 
-UPLOAD_LIFETIME = timedelta(days=1)
 DETAILS = ["real_name", "email", "student_id", "group"]
 
 Progress = Callable[[int, int], object]  # Given the forecasts stored so far, and their total.
@@ -169,7 +162,7 @@ def _set_up(plan: Plan, actor: User | None) -> None:
         create_tournament(tournament, actor, plan.loss, plan.skips, plan.coverage)
         return
     if plan.has_new_details:
-        save_details(tournament)
+        save_details(tournament, actor)
     if plan.has_new_rules:
         change_rules(tournament, actor, plan.loss, plan.skips, plan.coverage)
 
@@ -181,22 +174,6 @@ def _save_participants(plan: Plan) -> None:
     Participant.objects.bulk_create(new, batch_size=2000)
     for entry in plan.updated:
         entry.save(update_fields=DETAILS)
-
-
-def name_apart(entries: list[Participant], taken: set[str]) -> None:
-    """Number the namesakes, and call those who have no name Forecaster 1, Forecaster 2 and so on."""
-    uses = Counter[str]()
-    numbers = count(1)
-    for entry in sorted(entries, key=lambda entry: not entry.name):
-        wanted = name = entry.name[:NAME_LENGTH]
-        while not name or fold(name) in taken:
-            uses[wanted] += 1
-            name = (
-                f"{wanted[: NAME_LENGTH - 10]} ({uses[wanted] + 1})"
-                if wanted
-                else f"Forecaster {next(numbers)}"
-            )
-        taken.add(entry.named(name).folded_name)
 
 
 def _append_forecasts(plan: Plan, locked: dict[int, Question], progress: Progress) -> None:
@@ -214,10 +191,7 @@ def _append_forecasts(plan: Plan, locked: dict[int, Question], progress: Progres
 
 def _rescore(board: Board, tournament: Tournament, questions: list[Question]) -> None:
     if resolved := [question for question in questions if question.state == State.RESOLVED]:
-        try:
-            resolution.rebuild(board, fresh_scores(resolved, board.rules, tournament.disqualified_ids()))
-        except LossError as error:
-            raise ValidationError(str(error)) from error
+        resolution.rebuild(board, fresh_scores(resolved, board.rules, tournament.disqualified_ids()))
 
 
 def _restore(tournament: Tournament, history: History) -> None:
@@ -236,18 +210,3 @@ def _restore(tournament: Tournament, history: History) -> None:
             raise ValidationError(_("The archive has a comment on a forecast that it does not hold."))
         rationales[row.pk] = Rationale(forecast=row, text=comment.text, hidden=comment.hidden)
     Rationale.objects.bulk_create(rationales.values(), batch_size=2000)
-
-
-def keep_upload(tournament: Tournament, user: User, name: str, content: bytes) -> Upload:
-    Upload.objects.filter(created_at__lt=timezone.now() - UPLOAD_LIFETIME).delete()
-    return Upload.objects.create(tournament=tournament, user=user, name=name[-255:], content=content)
-
-
-def discard_uploads(uploads: list[Upload]) -> None:
-    Upload.objects.filter(pk__in=[upload.pk for upload in uploads]).delete()
-
-
-def record_export(tournament: Tournament, actor: User | None, open_questions: int) -> None:
-    """Organisers may compete, so everyone is told when one has been able to read hidden forecasts."""
-    text = _("A full archive was taken, with the forecasts on questions that were still open (%d).")
-    record(tournament, actor, Kind.EXPORTED, text % open_questions)

@@ -1,4 +1,6 @@
-from datetime import datetime
+"""Writing to a tournament's public log."""
+
+from django.utils.translation import gettext as _
 
 from tournament.models import LogEntry, Participant, Question, Tournament, User
 
@@ -18,6 +20,7 @@ def record(
     tournament.log.create(actor=actor, kind=kind, text=text, question=question, participant=participant)
 
 
-def written(moment: datetime, tournament: Tournament) -> str:
-    local = moment.astimezone(tournament.zone)
-    return f"{local.day} {local:%b %Y, %H:%M %Z}"
+def record_export(tournament: Tournament, actor: User | None, open_questions: int) -> None:
+    """Organisers may compete, so everyone is told when one has been able to read hidden forecasts."""
+    text = _("A full archive was taken, with the forecasts on questions that were still open (%d).")
+    record(tournament, actor, Kind.EXPORTED, text % open_questions)

@@ -8,18 +8,14 @@ from scoring.models import Loss
 from scoring.verdicts import require_usable
 
 
-def check_loss(loss: Loss) -> None:
-    """Raise what `save_loss` would. Call it outside any transaction."""
+def save_loss(loss: Loss) -> None:
+    """Call it outside any transaction, unless the loss is already proved: a first check takes a while."""
     loss.full_clean()
     _refuse_if_in_use(loss)
     try:
         require_usable(loss.function, {loss.outcome_count})
     except ValidationError as error:
         raise ValidationError({"formula": error}) from error
-
-
-def save_loss(loss: Loss) -> None:
-    check_loss(loss)
     with transaction.atomic():
         Loss.objects.select_for_update(no_key=True).filter(pk=loss.pk).first()
         _refuse_if_in_use(loss)

@@ -5,12 +5,10 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from smtplib import SMTPDataError, SMTPRecipientsRefused
-from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.mail import EmailMessage, get_connection
-from django.http import HttpRequest
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
@@ -32,16 +30,6 @@ class Delivery:
     refused: list[str] = field(default_factory=list)
     failure: str = ""
     unfinished: bool = True  # Whether a failure, or time, stopped the batch short.
-
-
-def site_url(request: HttpRequest) -> str:
-    """What links for use elsewhere start with."""
-    return settings.PUBLIC_URL or request.build_absolute_uri("/").rstrip("/")
-
-
-def is_local(url: str) -> bool:
-    """Whether a link would work on this computer only."""
-    return urlsplit(url).hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def compose(

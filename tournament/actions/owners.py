@@ -1,4 +1,4 @@
-"""Who owns the site: the first claim, and making sure that someone always does."""
+"""Who owns the site: the first claim, the rights that owners give, and making sure that one remains."""
 
 from datetime import timedelta
 
@@ -38,6 +38,19 @@ def claim_site(token: str, user: User) -> None:
         raise ValidationError(_("This site already has an owner."))
     user.is_superuser = user.is_staff = True
     user.save()
+
+
+@transaction.atomic
+def save_rights(user: User, owner: User) -> None:
+    """The admin opens to whoever has something to do in it."""
+    lock_owners()
+    # Two owners demoting each other at once would leave none.
+    if not site_owners().filter(pk=owner.pk).exists():
+        raise ValidationError(_("You are no longer a site owner."))
+    if user == owner and not (user.is_superuser and user.is_active):
+        raise ValidationError(_("You cannot lock yourself out. Another site owner can change your account."))
+    user.is_staff = user.is_superuser or user.creates_tournaments or user.organised.exists()
+    user.save(update_fields=["creates_tournaments", "is_superuser", "is_active", "is_staff"])
 
 
 def site_owners() -> QuerySet[User]:

@@ -11,8 +11,9 @@ from django.utils.translation import gettext as _
 from scoring import resolution
 from scoring.models import Board
 from scoring.verdicts import require_already_proved, require_usable
-from tournament.actions.log import Kind, record, written
+from tournament.actions.log import Kind, record
 from tournament.actions.resolutions import lock
+from tournament.formats import written
 from tournament.models import Question, State, Timing, Tournament, User
 from tournament.queries.rescoring import fresh_scores
 from tournament.text import fold, tidy
@@ -44,18 +45,14 @@ def save_questions(tournament: Tournament, actor: User | None, questions: Sequen
         resolution.touch(board.pk)
 
 
-def check_question(question: Question) -> None:
-    """Raise what `save_question` would, for a form or a preview. Call it outside any transaction."""
-    clean_question(question)
-    _check_keys(question.tournament, [question])
-    if question.pk:
-        check_edit(Question.objects.get(pk=question.pk), question)
-    _require_proper_loss(question.tournament, {len(question.outcomes)})
+def is_in_play(question: Question) -> bool:
+    """Whether it has forecasts or an outcome, after which changes are limited and logged."""
+    return bool(question.forecast_count or question.resolution_id)
 
 
 def check_edit(old: Question, new: Question) -> None:
     """Once people have forecast, nothing may change what their forecasts meant or whether they count."""
-    if (old.forecast_count or old.resolution_id) and (problems := dict(_forbidden_changes(old, new))):
+    if is_in_play(old) and (problems := dict(_forbidden_changes(old, new))):
         raise ValidationError(problems)
 
 
@@ -63,7 +60,7 @@ def check_edit(old: Question, new: Question) -> None:
 def delete_question(question: Question) -> None:
     board, current = lock(question.tournament, [question])
     question = current[question.pk]
-    if question.forecast_count or question.resolution_id:
+    if is_in_play(question):
         raise ValidationError(
             _("A question with forecasts or an outcome cannot be deleted. Annul it instead.")
         )
@@ -136,7 +133,7 @@ def _respells(before: str, after: str, labels: list[str]) -> bool:
 
 def _apply(old: Question, new: Question, actor: User | None) -> None:
     check_edit(old, new)
-    if (old.forecast_count or old.resolution_id) and (changes := [*_describe_changes(old, new)]):
+    if is_in_play(old) and (changes := [*_describe_changes(old, new)]):
         record(old.tournament, actor, Kind.EDITED, " ".join(changes), question=old)
     changed = [name for name in EDITABLE if getattr(old, name) != getattr(new, name)]
     for name in changed:
@@ -154,5 +151,5 @@ def _describe_changes(old: Question, new: Question) -> Iterator[str]:
     if old.weight != new.weight:
         yield _("The weight went from %(old)g to %(new)g.") % {"old": old.weight, "new": new.weight}
     if old.closes != new.closes:
-        until = written(new.closes, old.tournament) if new.closes else _("further notice")
+        until = written(new.closes, old.tournament.zone) if new.closes else _("further notice")
         yield _("It is now open until %s.") % until

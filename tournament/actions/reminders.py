@@ -12,8 +12,8 @@ from django.utils import timezone
 from django.utils.translation import ngettext
 
 from tournament.actions.addresses import confirmed_users
-from tournament.actions.log import written
 from tournament.actions.mail import Delivery, Letter, compose, deliver
+from tournament.formats import written
 from tournament.models import Forecast, Participant, Question, Reminder, State, User
 
 MOST_LISTED = 20
@@ -90,7 +90,7 @@ def _letter(due: Due) -> Letter:
 def _line(question: Question) -> dict[str, object]:
     assert question.closes
     link = settings.PUBLIC_URL + question.get_absolute_url()
-    return {"question": question, "closes": written(question.closes, question.tournament), "link": link}
+    return {"question": question, "closes": written(question.closes, question.tournament.zone), "link": link}
 
 
 def _reserve(rows: list[Reminder]) -> bool:

@@ -14,13 +14,14 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from scoring import resolution
-from scoring.losses import LossError
 from scoring.models import Board
 from scoring.resolution import Result
-from scoring.timeline import Rules, score_question
-from tournament.actions.log import Kind, record, written
+from scoring.timeline import Rules
+from tournament.actions.log import Kind, record
 from tournament.clock import from_micros
-from tournament.models import Forecast, LogEntry, Question, State, Timing, Tournament, User
+from tournament.formats import written
+from tournament.models import LogEntry, Question, State, Timing, Tournament, User
+from tournament.queries.rescoring import score
 
 
 @dataclass(frozen=True)
@@ -94,7 +95,7 @@ def reopen(question: Question, actor: User | None, closes: datetime | None) -> N
         )
     question.closed_at, question.closes = None, closes
     question.save(update_fields=["closed_at", "closes"])
-    until = written(closes, question.tournament) if closes else _("further notice")
+    until = written(closes, question.tournament.zone) if closes else _("further notice")
     text = _("Open until %s. Its forecasts were visible while it was closed.") % until
     record(question.tournament, actor, Kind.REOPENED, text, question=question)
 
@@ -150,11 +151,7 @@ def _result(question: Question, decision: Decision, rules: Rules, disqualified: 
     if outcome is None:
         return Result(known_at=known_at)
     window = question.window(min(filter(None, [question.closes, question.closed_at, known_at])))
-    forecasts = Forecast.objects.arrays(question, disqualified)
-    try:
-        return Result(outcome, known_at, score_question(forecasts, window, outcome, rules, question.weight))
-    except LossError as error:
-        raise ValidationError(f"{question.key}: {error}") from error
+    return Result(outcome, known_at, score(question, window, outcome, rules, disqualified))
 
 
 def _stop_forecasts(question: Question) -> None:
@@ -176,7 +173,7 @@ def _log_line(question: Question, result: Result, actor: User | None) -> LogEntr
     if label is None:
         kind, text = Kind.ANNULLED, text if question.resolution else _("It counts for nobody.")
     elif result.known_at:
-        text += " " + _("Known from %s.") % written(result.known_at, question.tournament)
+        text += " " + _("Known from %s.") % written(result.known_at, question.tournament.zone)
     return LogEntry(tournament=question.tournament, actor=actor, kind=kind, text=text, question=question)
 
 

@@ -4,14 +4,12 @@ The scoring is done outside the write transaction, so people can go on submittin
 """
 
 from collections.abc import Callable, Iterator
-from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from scoring import resolution
-from scoring.losses import LossError
 from scoring.models import Board, Loss
 from scoring.timeline import Rules, Skips
 from scoring.verdicts import require_already_proved, require_usable
@@ -52,7 +50,15 @@ def lock_unchanged(loss: Loss) -> None:
         raise ValidationError(_("Someone has just changed that loss. Please try again."))
 
 
-def set_disqualified(entry: Participant, actor: User | None, reason: str, *, disqualified: bool) -> None:
+def disqualify(entry: Participant, actor: User | None, reason: str) -> None:
+    _set_disqualified(entry, actor, reason, disqualified=True)
+
+
+def reinstate(entry: Participant, actor: User | None, reason: str) -> None:
+    _set_disqualified(entry, actor, reason, disqualified=False)
+
+
+def _set_disqualified(entry: Participant, actor: User | None, reason: str, *, disqualified: bool) -> None:
     if not 0 < len(reason.strip()) <= REASON_LENGTH:
         raise ValidationError(
             {"reason": _("Give a reason for the public log, in up to %d characters.") % REASON_LENGTH}
@@ -67,10 +73,6 @@ def set_disqualified(entry: Participant, actor: User | None, reason: str, *, dis
 
     _rescore(entry.tournament, apply, disqualifying={entry.pk: disqualified})
     entry.disqualified = disqualified
-
-
-disqualify = partial(set_disqualified, disqualified=True)
-reinstate = partial(set_disqualified, disqualified=False)
 
 
 def rebuild(tournament: Tournament) -> None:
@@ -88,10 +90,7 @@ def _rescore(
         seen = Board.objects.select_related("loss").get(pk=tournament.board_id)
         status = dict.fromkeys(tournament.disqualified_ids(), True) | (disqualifying or {})
         excluded = [pk for pk, disqualified in status.items() if disqualified]
-        try:
-            scores = fresh_scores(resolved_questions(tournament), rules or seen.rules, excluded)
-        except LossError as error:
-            raise ValidationError(str(error)) from error
+        scores = fresh_scores(resolved_questions(tournament), rules or seen.rules, excluded)
         with transaction.atomic():
             board = resolution.lock(seen.pk)
             if board.scores_version == seen.scores_version:

@@ -37,7 +37,7 @@ def create_tournament(
 
 
 @transaction.atomic
-def save_details(tournament: Tournament, actor: User | None = None) -> None:
+def save_details(tournament: Tournament, actor: User | None) -> None:
     """Once people have forecast, a change in who sees what is logged, so that nobody can peek unseen."""
     tournament.full_clean(exclude=["board"])
     resolution.touch(tournament.board_id)

@@ -9,16 +9,9 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from tournament.models import Tournament, User
+from tournament.models import Tournament
 from tournament.visibility import organised_tournaments
-
-View = Callable[..., HttpResponseBase]
-
-
-def actor(request: HttpRequest) -> User:
-    """Whoever is signed in, as everyone inside the admin is."""
-    assert isinstance(request.user, User)
-    return request.user
+from tournament.web import View
 
 
 def managed_tournament(request: HttpRequest, slug: str) -> Tournament:

@@ -14,8 +14,9 @@ from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from tournament.admin.access import View, chosen_tournament
+from tournament.admin.access import chosen_tournament
 from tournament.visibility import organised_tournaments
+from tournament.web import View, is_id
 
 
 class List(ChangeList):
@@ -116,10 +117,6 @@ class TournamentChoice(Choice):
         if chosen_tournament(request):
             return []
         return list(organised_tournaments(request.user).values_list("slug", "title"))
-
-
-def is_id(text: str) -> bool:
-    return text.isascii() and text.isdigit() and len(text) < 19
 
 
 def page_url(instance: Any, page: str) -> str:

@@ -11,13 +11,13 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.forecasts import hide_rationale
-from tournament.actions.log import written
 from tournament.admin.access import tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, badge, is_id, link, page_url
+from tournament.admin.base import CandorAdmin, Choice, badge, link, page_url
+from tournament.formats import NO_VALUE, loss, percent, written
 from tournament.models import Forecast, Participant, Question, Rationale
 from tournament.queries.leaderboard import question_scores
-from tournament.templatetags.candor import loss, percent
 from tournament.visibility import forecasts_revealed, revealed_questions
+from tournament.web import is_id
 
 NEWEST = 1000
 
@@ -104,7 +104,7 @@ class ForecastAdmin(CandorAdmin):
 
     @admin.display(description=_("made"), ordering="at")
     def made(self, forecast: Forecast) -> str:
-        when = written(forecast.time, forecast.question.tournament) if forecast.time else _("Imported")
+        when = written(forecast.time, forecast.question.tournament.zone) if forecast.time else _("Imported")
         return format_html("{} {}", when, badge(_("Late"), "warning") if forecast.late else "")
 
     @admin.display(description=_("their loss on the question"))
@@ -112,14 +112,14 @@ class ForecastAdmin(CandorAdmin):
         question = forecast.question
         scores = question.resolution_id and question_scores(question.tournament).get(question.resolution_id)
         if not scores or forecast.participant.disqualified:
-            return "–"
+            return NO_VALUE
         found = np.flatnonzero(scores.participants == forecast.participant_id)
         return loss(scores.losses[found[0]] if len(found) else scores.fill)
 
     @admin.display(description=_("rationale"))
     def note(self, forecast: Forecast) -> str:
         if not (forecasts_revealed(forecast.question) and hasattr(forecast, "rationale")):
-            return "–"
+            return NO_VALUE
         rationale = forecast.rationale
         return format_html("{} {}", badge(_("Hidden"), "error") if rationale.hidden else "", rationale.text)
 

@@ -1,14 +1,13 @@
 """What every admin form shares."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from itertools import count
 from typing import Any
 
 from django import forms
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.text import slugify
 
 
@@ -61,24 +60,6 @@ def field_of(model: Any, name: str, **options: Any) -> Any:
     return model._meta.get_field(name).formfield(**options)
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
-def succeeds(form: forms.BaseForm, action: Callable[[], object]) -> bool:
-    """Run `action` if the form is valid. A refusal becomes the form's errors."""
-    if not form.is_valid():
-        return False
-    try:
-        action()
-    except ValidationError as refusal:
-        by_field = refusal.message_dict if hasattr(refusal, "error_dict") else {"": refusal.messages}
-        for name, problems in by_field.items():
-            form.add_error(name if name in form.fields else None, ValidationError(problems))
-        return False
-    return True
-
-
 def form_page(
     request: HttpRequest, form: forms.BaseForm, template: str = "admin/form.html", **context: Any
 ) -> HttpResponse:
@@ -96,3 +77,9 @@ def free_slug(text: str, fallback: str, taken: Callable[[str], bool]) -> str:
     words = slugify(text)
     stem = (words if len(words) <= 32 else words[:33].rpartition("-")[0]) or fallback
     return next(slug for n in count(1) if not taken(slug := stem if n == 1 else f"{stem}-{n}"))
+
+
+def options_html(choices: Iterable[tuple[str, object]], chosen: str) -> str:
+    """Django's Select renders a template for each option, which for hundreds is most of a page's time."""
+    rows = ((value, " selected" * (value == chosen), label) for value, label in choices)
+    return format_html_join("", '<option value="{}"{}>{}</option>', rows)

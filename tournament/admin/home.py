@@ -1,14 +1,14 @@
 """The admin's front page, and each tournament's."""
 
-from django.db.models import Count, F, QuerySet, Sum
+from django.db.models import F, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from tournament.actions.mail import is_local, site_url
 from tournament.admin.access import organiser_view
 from tournament.models import LogEntry, Question, State, Tournament
-from tournament.models.questions import state_filters
+from tournament.queries.states import state_counts
 from tournament.visibility import may_create_tournaments, organised_tournaments
+from tournament.web import is_local, site_url
 
 SHOWN_TOURNAMENTS = 12
 SHOWN_ROWS = 8
@@ -44,12 +44,6 @@ def hub(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "may_create": may_create_tournaments(request.user),
     }
     return render(request, "admin/hub.html", context)
-
-
-def state_counts() -> dict[str, Count]:
-    """Aggregates named `total` and, for each state, such as `open_count`."""
-    counts = {f"{state}_count": Count("pk", filter=condition) for state, condition in state_filters().items()}
-    return {"total": Count("pk"), **counts}
 
 
 def _soonest(tournaments: QuerySet[Tournament], state: State) -> QuerySet[Question]:

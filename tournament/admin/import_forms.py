@@ -5,9 +5,10 @@ from typing import Any
 
 from django import forms
 from django.core.files.uploadedfile import UploadedFile
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
+from tournament.admin.forms import options_html
 from tournament.models import Timing
 from tournament.sheets.columns import IGNORE
 from tournament.sheets.limits import UPLOAD, UnreadableFile
@@ -136,10 +137,7 @@ class OptionsForm(forms.Form):
 
 
 def _select(name: str, chosen: str, choices: list[tuple[str, Any]]) -> str:
-    # Django's Select renders a template for each option, which for thousands takes seconds.
-    rows = ((role, " selected" if role == chosen else "", meaning) for role, meaning in choices)
-    options = format_html_join("", '<option value="{}"{}>{}</option>', rows)
-    return format_html('<select id="{0}" name="{0}">{1}</select>', name, options)
+    return format_html('<select id="{0}" name="{0}">{1}</select>', name, options_html(choices, chosen))
 
 
 def _choices(use: ColumnUse, chosen: str, roles: dict[str, str]) -> list[tuple[str, Any]]:

@@ -1,7 +1,6 @@
 """Importing (upload, preview, confirm) and exporting."""
 
 from dataclasses import replace
-from hashlib import sha256
 
 from django.contrib import messages
 from django.core.cache import cache
@@ -13,10 +12,11 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from tournament.actions.imports import discard_uploads, keep_upload
-from tournament.admin.access import actor, organiser_view
+from tournament.actions.uploads import discard_uploads, keep_upload
+from tournament.admin.access import organiser_view
 from tournament.admin.import_forms import KINDS, OptionsForm, UploadForm
 from tournament.models import State, Tournament, Upload
+from tournament.queries.caching import digest
 from tournament.sheets import exports
 from tournament.sheets.archive import full_archive
 from tournament.sheets.attachments import archive_response, table_response
@@ -24,6 +24,7 @@ from tournament.sheets.importing import File, Import
 from tournament.sheets.limits import UPLOAD
 from tournament.sheets.options import Options
 from tournament.sheets.report import Problem, Report
+from tournament.web import signed_in
 
 
 @organiser_view
@@ -33,7 +34,7 @@ def upload(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     if form.is_valid():
         files = {kind: file for kind, file in form.cleaned_data.items() if file}
         kept = {
-            kind: keep_upload(tournament, actor(request), file.name, file.read()).pk
+            kind: keep_upload(tournament, signed_in(request), file.name, file.read()).pk
             for kind, file in files.items()
         }
         return redirect(reverse("admin:import_preview", args=[tournament.slug], query=kept))
@@ -87,7 +88,7 @@ def _how_to_resolve(tournament: Tournament) -> str:
 
 
 def _uploads(request: HttpRequest, tournament: Tournament) -> dict[str, Upload]:
-    own = tournament.uploads.filter(user=actor(request))
+    own = tournament.uploads.filter(user=signed_in(request))
     try:
         return {kind: own.get(pk=request.GET[kind]) for kind in KINDS if kind in request.GET}
     except (Upload.DoesNotExist, ValidationError):
@@ -96,7 +97,7 @@ def _uploads(request: HttpRequest, tournament: Tournament) -> dict[str, Upload]:
 
 def _digest(options: Options) -> str:
     # The bad cells are on the page beside the box that leaves them out, so ticking it needs no new preview.
-    return sha256(repr(replace(options, skip_invalid=False)).encode()).hexdigest()
+    return digest(replace(options, skip_invalid=False))
 
 
 def _run(job: Import, request: HttpRequest, tournament: Tournament) -> Report:
@@ -109,7 +110,7 @@ def _run(job: Import, request: HttpRequest, tournament: Tournament) -> Report:
             cache.set(key, {"done": (shown := done), "total": total}, 600)
 
     try:
-        return job.run(actor(request), show)
+        return job.run(signed_in(request), show)
     except ValidationError as refusal:
         report = job.preview()
         report.errors += [Problem("", message) for message in refusal.messages]
@@ -150,7 +151,7 @@ def gradebook(request: HttpRequest, tournament: Tournament, format: str) -> Http
 @organiser_view
 @require_POST  # It can write to the public log.
 def archive(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return archive_response(full_archive(tournament, actor(request)), f"{tournament.slug}-full")
+    return archive_response(full_archive(tournament, signed_in(request)), f"{tournament.slug}-full")
 
 
 urls: list[URLPattern] = [

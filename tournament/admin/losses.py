@@ -18,13 +18,13 @@ from django.utils.translation import gettext_lazy as _
 from scoring.families import STARTERS
 from scoring.models import Loss
 from tournament.actions.losses import delete_loss, is_frozen, save_loss
-from tournament.admin.access import actor, chosen_tournament
-from tournament.admin.base import CandorAdmin, badge, is_id, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
+from tournament.admin.access import chosen_tournament
+from tournament.admin.base import CandorAdmin, badge, page_url
+from tournament.admin.forms import EditForm, Form, field_of, form_page
 from tournament.charts.expected_loss import verdict_context
-from tournament.limits import seconds_to_wait
-from tournament.queries.checking import TYPED_PER_MINUTE, TYPED_SLOTS, findings_in_turn
+from tournament.queries.checking import TYPED_SLOTS, findings_in_turn, wait_to_check
 from tournament.visibility import offered_losses
+from tournament.web import is_id, posted, signed_in, succeeds
 
 COPIED = ["description", "formula", "binary", "floor", "outcome_count"]
 
@@ -60,7 +60,7 @@ class LossForm(EditForm):
 
 
 def add(request: HttpRequest) -> HttpResponse:
-    loss = Loss(author=actor(request), **_starting_point(request))
+    loss = Loss(author=signed_in(request), **_starting_point(request))
     return _edit(request, loss, _("New loss"))
 
 
@@ -89,7 +89,7 @@ def _starting_point(request: HttpRequest) -> dict[str, Any]:
         floor = Decimal(starter.floor.numerator) / starter.floor.denominator
         return {"name": slugify(name), "formula": starter.formula, "binary": starter.binary, "floor": floor}
     pk = request.GET.get("copy", "")
-    source = offered_losses(actor(request)).filter(pk=pk).values(*COPIED).first() if is_id(pk) else None
+    source = offered_losses(signed_in(request)).filter(pk=pk).values(*COPIED).first() if is_id(pk) else None
     return {**source} if source else {}
 
 
@@ -116,7 +116,7 @@ def _edit(request: HttpRequest, loss: Loss, title: object) -> HttpResponse:
 
 
 def _verdict(request: HttpRequest, loss: Loss) -> dict[str, Any]:
-    if request.method == "POST" and seconds_to_wait("formulas", request.user.pk, TYPED_PER_MINUTE):
+    if request.method == "POST" and wait_to_check(signed_in(request)):
         raise ValidationError(_("That is a lot of formulas for one minute. Please wait a little."))
     loss.clean_fields(exclude=["name"])
     try:
@@ -136,7 +136,7 @@ class LossAdmin(CandorAdmin):
     list_display = ["name", "written", "description", "kind"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Loss]:
-        return offered_losses(actor(request))
+        return offered_losses(signed_in(request))
 
     def list_context(self, request: HttpRequest) -> dict[str, Any]:
         return {

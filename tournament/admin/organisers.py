@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.addresses import confirmed_users
 from tournament.actions.tournaments import add_organisers, remove_organisers
-from tournament.admin.access import actor, organiser_view
-from tournament.admin.forms import Form, form_page, posted, succeeds
+from tournament.admin.access import organiser_view
+from tournament.admin.forms import Form, form_page
 from tournament.limits import seconds_to_wait
 from tournament.models import Tournament, User
 from tournament.visibility import may_remove_organiser, organisers_in_order
+from tournament.web import posted, signed_in, succeeds
 
 # Enough for typing, and too few for finding out who has an account.
 TRIES_PER_MINUTE = 20
@@ -50,7 +51,7 @@ def manage(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         tournament=tournament,
         title=_("Organisers"),
         lede=_("They ask and resolve questions, change the rules and see the roster, here only."),
-        organisers=[(person, may_remove_organiser(actor(request), person, people)) for person in people],
+        organisers=[(person, may_remove_organiser(signed_in(request), person, people)) for person in people],
         button=_("Add organiser"),
     )
 
@@ -71,7 +72,7 @@ def _find(request: HttpRequest, form: OrganiserForm) -> User:
 
 
 def _remove(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    user, people = actor(request), organisers_in_order(tournament)
+    user, people = signed_in(request), organisers_in_order(tournament)
     for person in people:
         if str(person.pk) == request.POST["remove"]:
             if not may_remove_organiser(user, person, people):

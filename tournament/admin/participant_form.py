@@ -1,5 +1,6 @@
 """Changing, disqualifying and removing one participant."""
 
+from collections.abc import Callable
 from typing import Any
 
 from django import forms
@@ -8,13 +9,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions import rules
 from tournament.actions.participants import is_removable, remove_participant, save_participant
-from tournament.actions.rules import REASON_LENGTH, set_disqualified
-from tournament.admin.access import actor
 from tournament.admin.base import list_url, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
-from tournament.models import Participant
+from tournament.admin.forms import EditForm, Form, field_of, form_page
+from tournament.models import Participant, User
 from tournament.queries.leaderboard import leaderboard
+from tournament.web import posted, signed_in, succeeds
 
 
 class ParticipantForm(EditForm):
@@ -29,7 +30,7 @@ class ParticipantForm(EditForm):
 class ReasonForm(Form):
     reason = forms.CharField(
         label=_("Reason"),
-        max_length=REASON_LENGTH,
+        max_length=rules.REASON_LENGTH,
         help_text=_("It goes in the public log beside their public name, so leave personal details out."),
         widget=forms.Textarea(attrs={"rows": 3}),
     )
@@ -74,7 +75,7 @@ def disqualify(request: HttpRequest, entry: Participant) -> HttpResponse:
     return _ask_reason(
         request,
         entry,
-        disqualified=True,
+        rules.disqualify,
         done=_("%s is disqualified.") % entry.name,
         title=_("Disqualify %s?") % entry.name,
         lede=entry.real_name,
@@ -88,7 +89,7 @@ def reinstate(request: HttpRequest, entry: Participant) -> HttpResponse:
     return _ask_reason(
         request,
         entry,
-        disqualified=False,
+        rules.reinstate,
         done=_("%s is reinstated.") % entry.name,
         title=_("Reinstate %s?") % entry.name,
         lede=_("Their forecasts will count again."),
@@ -97,15 +98,14 @@ def reinstate(request: HttpRequest, entry: Participant) -> HttpResponse:
 
 
 def _ask_reason(
-    request: HttpRequest, entry: Participant, disqualified: bool, done: str, **context: Any
+    request: HttpRequest,
+    entry: Participant,
+    action: Callable[[Participant, User, str], None],
+    done: str,
+    **context: Any,
 ) -> HttpResponse:
     form, back = ReasonForm(posted(request)), page_url(entry, "change")
-    if succeeds(
-        form,
-        lambda: set_disqualified(
-            entry, actor(request), form.cleaned_data["reason"], disqualified=disqualified
-        ),
-    ):
+    if succeeds(form, lambda: action(entry, signed_in(request), form.cleaned_data["reason"])):
         messages.success(request, done)
         return redirect(back)
     return form_page(request, form, tournament=entry.tournament, back=back, **context)

@@ -11,15 +11,16 @@ from django.shortcuts import get_object_or_404
 from django.utils.html import format_html_join
 from django.utils.translation import gettext_lazy as _
 
-from tournament.actions.groups import set_group
+from tournament.actions.participants import set_group
 from tournament.admin import participant_form
 from tournament.admin.access import chosen_tournament, tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, is_id
+from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge
 from tournament.clock import to_micros
+from tournament.formats import NO_VALUE, loss
 from tournament.models import Forecast, Participant, Question, State
 from tournament.models.questions import QuestionQuerySet
 from tournament.queries.leaderboard import leaderboard
-from tournament.templatetags.candor import loss
+from tournament.web import is_id
 
 OFFERED_QUESTIONS = 100
 
@@ -41,7 +42,7 @@ class GroupChoice(Choice):
 class UnansweredChoice(Choice):
     title = _("Has not answered")
     parameter_name = "unanswered"
-    unfiltered = "–"
+    unfiltered = NO_VALUE
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
         questions = _questions(request).in_state(State.OPEN).order_by("closes", "pk")[:OFFERED_QUESTIONS]
@@ -120,7 +121,7 @@ class ParticipantAdmin(CandorAdmin):
         shown = Participant.objects.filter(pk__in=[entry.pk for entry in listing.result_list])
         counts = dict(shown.values_list("pk", Subquery(count)))
         for entry in listing.result_list:
-            entry.unanswered = "–" if entry.disqualified else counts.get(entry.pk)
+            entry.unanswered = NO_VALUE if entry.disqualified else counts.get(entry.pk)
         return listing
 
     @admin.display(description=_("open questions unanswered"))
@@ -136,7 +137,7 @@ class ParticipantAdmin(CandorAdmin):
         @admin.display(description=_("rank (mean loss)"))
         def standing(entry: Participant) -> str:
             row = board.row_of(entry.pk)
-            return f"{row.rank or '–'} ({loss(row.mean_loss)})" if row else "–"
+            return f"{row.rank or NO_VALUE} ({loss(row.mean_loss)})" if row else NO_VALUE
 
         return ["name", "group", "real_name", "email", standing, "unanswered", "labels"]
 

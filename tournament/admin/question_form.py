@@ -11,13 +11,14 @@ from django.utils import timezone
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
-from tournament.actions.questions import delete_question, save_question
-from tournament.admin.access import actor, tournaments_in_view
+from tournament.actions.questions import delete_question, is_in_play, save_question
+from tournament.admin.access import tournaments_in_view
 from tournament.admin.base import link, list_url, page_url
-from tournament.admin.forms import EditForm, Form, explained, field_of, form_page, free_slug, posted, succeeds
+from tournament.admin.forms import EditForm, Form, explained, field_of, form_page, free_slug
 from tournament.admin.times import LocalTimeField, use_zone
 from tournament.models import Question, Timing
 from tournament.models.questions import BINARY
+from tournament.web import posted, signed_in, succeeds
 
 TIMING_NOTES = {
     Timing.FINAL: _(
@@ -88,7 +89,7 @@ class QuestionForm(EditForm):
         super().__init__(data, question)
         use_zone(self, question.tournament.zone)
         self.folded = [] if question.pk else ["opens", "weight", "key", "draft"]
-        if question.forecast_count or question.resolution_id:
+        if is_in_play(question):
             self._show_as_fixed("timing", "opens", "draft")
             if question.timing == Timing.AVERAGED:
                 self._show_as_fixed("closes")
@@ -122,7 +123,7 @@ def add(request: HttpRequest) -> HttpResponse:
         return render(request, "admin/question_where.html", {"tournaments": candidates})
     [tournament] = candidates
     form = QuestionForm(posted(request), Question(tournament=tournament))
-    if succeeds(form, lambda: save_question(form.completed(), actor(request))):
+    if succeeds(form, lambda: save_question(form.completed(), signed_in(request))):
         _announce(request, form.instance)
         if "_addanother" in request.POST:
             return redirect(request.get_full_path())
@@ -140,7 +141,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def change(request: HttpRequest, question: Question) -> HttpResponse:
     # A second instance, so that refused values do not reach the rest of the page.
     form = QuestionForm(posted(request), question.tournament.questions.get(pk=question.pk))
-    if succeeds(form, lambda: save_question(form.completed(), actor(request))):
+    if succeeds(form, lambda: save_question(form.completed(), signed_in(request))):
         _announce(request, form.instance)
         return redirect(list_url("question", tournament=question.tournament.slug))
     return form_page(

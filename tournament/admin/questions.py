@@ -4,20 +4,21 @@ from typing import Any
 
 from django.contrib import admin, messages
 from django.core.exceptions import ValidationError
-from django.db.models import Case, QuerySet, When
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import ngettext
 
-from tournament.actions.log import written
 from tournament.actions.questions import save_questions
 from tournament.admin import question_form, resolving
-from tournament.admin.access import actor, chosen_tournament, tournaments_in_view
+from tournament.admin.access import chosen_tournament, tournaments_in_view
 from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, link, list_url, page_url
-from tournament.admin.home import state_counts
+from tournament.formats import NO_VALUE, written
 from tournament.models import Question, State, Tournament
 from tournament.models.questions import state_filters
+from tournament.queries.states import state_counts, state_order
+from tournament.web import signed_in
 
 # What needs an organiser comes first.
 STATE_LABELS = {
@@ -61,8 +62,7 @@ class QuestionAdmin(CandorAdmin):
         return questions.defer("description").prefetch_related("tournament")
 
     def get_ordering(self, request: HttpRequest) -> list[Any]:
-        conditions = state_filters()
-        return [Case(*(When(conditions[state], then=n) for n, state in enumerate(STATE_LABELS))).asc(), "pk"]
+        return [state_order(STATE_LABELS).asc(), "pk"]
 
     def get_list_display(self, request: HttpRequest) -> list[Any]:
         where = [] if chosen_tournament(request) else ["contest"]
@@ -87,7 +87,7 @@ class QuestionAdmin(CandorAdmin):
 
     @admin.display(description=_("cutoff"), ordering="closes")
     def deadline(self, question: Question) -> str:
-        return written(question.cutoff, question.tournament) if question.cutoff else "–"
+        return written(question.cutoff, question.tournament.zone) if question.cutoff else NO_VALUE
 
     @admin.display(description=_("forecasts"), ordering="forecast_count")
     def forecasts_made(self, question: Question) -> str:
@@ -109,7 +109,7 @@ class QuestionAdmin(CandorAdmin):
             for question in drafts:
                 question.draft = False
             try:
-                save_questions(tournament, actor(request), drafts)
+                save_questions(tournament, signed_in(request), drafts)
             except ValidationError as refusal:
                 messages.error(request, " ".join(refusal.messages))
             else:

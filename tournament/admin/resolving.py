@@ -15,12 +15,12 @@ from django.utils.html import format_html
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions import resolutions
-from tournament.admin.access import actor
 from tournament.admin.base import link, page_url
-from tournament.admin.forms import Form, form_page, posted, succeeds
+from tournament.admin.forms import Form, form_page
 from tournament.admin.times import LocalTimeField, use_zone
 from tournament.clock import to_micros
 from tournament.models import Question, State, Timing
+from tournament.web import posted, signed_in, succeeds
 
 
 class ResolveForm(Form):
@@ -81,7 +81,7 @@ def resolve(request: HttpRequest, question: Question) -> HttpResponse:
         outcome = form.cleaned_data["outcome"]
         if known_at or outcome != question.outcome:
             _require_unchanged(request, question)
-        resolutions.resolve(question, actor(request), outcome, known_at)
+        resolutions.resolve(question, signed_in(request), outcome, known_at)
 
     if succeeds(form, settle):
         return _done(request, question, _("Resolved as “%s”.") % form.cleaned_data["outcome"])
@@ -92,7 +92,7 @@ def annul(request: HttpRequest, question: Question) -> HttpResponse:
     def settle() -> None:
         if question.state != State.ANNULLED:
             _require_unchanged(request, question)
-        resolutions.annul(question, actor(request))
+        resolutions.annul(question, signed_in(request))
 
     return _confirm(
         request,
@@ -112,7 +112,7 @@ def undo(request: HttpRequest, question: Question) -> HttpResponse:
     def clear() -> None:
         if question.resolution:
             _require_unchanged(request, question)
-        resolutions.undo(question, actor(request))
+        resolutions.undo(question, signed_in(request))
 
     return _confirm(
         request,
@@ -129,7 +129,7 @@ def close(request: HttpRequest, question: Question) -> HttpResponse:
     return _confirm(
         request,
         question,
-        lambda: resolutions.close_early(question, actor(request)),
+        lambda: resolutions.close_early(question, signed_in(request)),
         _("Closed."),
         title=_("Close this question now?"),
         warning=_("It will take no more forecasts, and everyone will see the forecasts that were made."),
@@ -149,7 +149,7 @@ def reopen(request: HttpRequest, question: Question) -> HttpResponse:
         request,
         question,
         lambda: resolutions.reopen(
-            question, actor(request), form.cleaned_data.get("closes", question.closes)
+            question, signed_in(request), form.cleaned_data.get("closes", question.closes)
         ),
         _("Reopened."),
         form,

@@ -6,7 +6,6 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,23 +15,22 @@ from django.utils.translation import gettext_lazy, ngettext
 from django.views.decorators.http import require_POST
 
 from tournament.actions import invitations
-from tournament.actions.mail import is_local, site_url
 from tournament.actions.roster import load_roster
 from tournament.admin.access import organiser_view
+from tournament.admin.import_forms import TABLES
 from tournament.models import Participant, Tournament
+from tournament.sheets.attachments import table_response
 from tournament.sheets.limits import UPLOAD, UnreadableFile
 from tournament.sheets.report import some
 from tournament.sheets.roster import EXAMPLE, link_rows, read_roster
-from tournament.sheets.writing import CONTENT_TYPES, Rows, write_table
+from tournament.web import is_local, page_of, search_text, site_url
 
 PER_PAGE = 50
 MOST_PROBLEMS = 50
 
 
 class RosterForm(forms.Form):
-    file = forms.FileField(
-        label=gettext_lazy("Roster file"), widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"})
-    )
+    file = forms.FileField(label=gettext_lazy("Roster file"), widget=TABLES)
     mail = forms.BooleanField(required=False)
 
 
@@ -41,7 +39,7 @@ def roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     problems = _upload(request, tournament) if request.method == "POST" else None
     if problems == []:
         return redirect("admin:roster", tournament.slug)
-    site, search = site_url(request), request.GET.get("search", "").replace("\0", "").strip()
+    site, search = site_url(request), search_text(request, "search")
     waiting = invitations.claimable(tournament)
     listed = _matching(waiting, search).order_by("real_name", "email", "pk")
     context = {
@@ -57,7 +55,7 @@ def roster(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         "waiting": waiting.count(),
         "uninvited": invitations.uninvited(tournament).count(),
         "search": search,
-        "page": Paginator(listed, PER_PAGE).get_page(request.GET.get("page")),
+        "page": page_of(request, listed, PER_PAGE),
     }
     return render(request, "admin/roster.html", context)
 
@@ -76,12 +74,14 @@ def join_link(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 def links(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     invitations.make_links(tournament)
     rows = link_rows(invitations.claimable(tournament).order_by("real_name", "pk"), site_url(request))
-    return _sheet(rows, f"{tournament.slug}-personal-links", "xlsx" if "xlsx" in request.POST else "csv")
+    return table_response(
+        rows, f"{tournament.slug}-personal-links", "xlsx" if "xlsx" in request.POST else "csv"
+    )
 
 
 @organiser_view
 def template(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return _sheet(EXAMPLE, "roster", "csv")
+    return table_response(EXAMPLE, "roster", "csv")
 
 
 @organiser_view
@@ -152,11 +152,6 @@ def _matching(entries: QuerySet[Participant], search: str) -> QuerySet[Participa
     fields = ["real_name", "email", "student_id", "group", "name"]
     anywhere = Q(*((f"{name}__icontains", search) for name in fields), _connector=Q.OR)
     return entries.filter(anywhere) if search else entries
-
-
-def _sheet(rows: Rows, name: str, format: str) -> HttpResponse:
-    headers = {"Content-Disposition": f'attachment; filename="{name}.{format}"'}
-    return HttpResponse(write_table(rows, format), content_type=CONTENT_TYPES[format], headers=headers)
 
 
 urls = [

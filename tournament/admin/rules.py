@@ -5,20 +5,19 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from scoring.losses import LossError
 from scoring.models import DEFAULT_LOSS, Board, Loss
 from scoring.timeline import Skips
 from tournament.actions.rules import change_rules, check_rules
-from tournament.admin.access import actor, organiser_view
-from tournament.admin.forms import Form, explained, field_of, form_page, posted, succeeds
+from tournament.admin.access import organiser_view
+from tournament.admin.forms import Form, explained, field_of, form_page
 from tournament.models import Tournament, User
 from tournament.queries.leaderboard import Row, leaderboard, leaderboard_under
 from tournament.visibility import offered_losses
+from tournament.web import posted, signed_in, succeeds
 
 SHOWN_MOVES = 10
 SKIP_NOTES = {
@@ -88,7 +87,7 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     board = tournament.board
     initial = {"loss": request.GET.get("loss", board.loss), "skips": board.skips, "coverage": board.coverage}
     form = RulesForm(posted(request), initial=initial)
-    form.offer_losses(actor(request))
+    form.offer_losses(signed_in(request))
     has_ranks = bool(leaderboard(tournament).rows())
     preview: dict[str, Any] = {}
 
@@ -99,7 +98,7 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         if has_ranks and request.POST.get("previewed") != seen:
             preview.update(_preview(tournament, loss, skips, coverage), seen=seen)
         else:
-            change_rules(tournament, actor(request), loss, skips, coverage)
+            change_rules(tournament, signed_in(request), loss, skips, coverage)
 
     if succeeds(form, preview_or_apply) and not preview:
         messages.success(request, _("The rules are saved, and the leaderboard follows them."))
@@ -116,10 +115,7 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def _preview(tournament: Tournament, loss: Loss, skips: str, coverage: int) -> dict[str, Any]:
-    try:
-        proposed = leaderboard_under(tournament, check_rules(tournament, loss, skips, coverage))
-    except LossError as error:
-        raise ValidationError(str(error)) from error
+    proposed = leaderboard_under(tournament, check_rules(tournament, loss, skips, coverage))
     before = {row.participant_id: row for row in leaderboard(tournament).rows()}
     moves = [Move(before[row.participant_id], row) for row in proposed.rows() if row.participant_id in before]
     moved = [move for move in moves[SHOWN_MOVES:] if move.before.rank != move.after.rank]

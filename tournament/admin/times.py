@@ -7,10 +7,11 @@ from zoneinfo import ZoneInfo
 from django import forms
 from django.core.exceptions import ValidationError
 from django.forms.utils import flatatt
-from django.utils.html import format_html, format_html_join
+from django.utils.html import format_html
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext_lazy as _
 
+from tournament.admin.forms import options_html
 from tournament.models.tournaments import time_zones
 
 # Wide enough for any contest, and clear of the years in which converting between zones overflows.
@@ -18,12 +19,9 @@ YEARS = range(1900, 3000)
 
 
 class ZoneSelect(forms.Widget):
-    """Django's Select renders a template for each option, which for 600 zones is most of a page's time."""
-
     def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
         attrs = self.attrs | attrs | {"maxlength": None, "required": False}
-        zones = ((zone, " selected" * (zone == value), zone.replace("_", " ")) for zone in time_zones())
-        options = format_html_join("", '<option value="{}"{}>{}</option>', zones)
+        options = options_html(((zone, zone.replace("_", " ")) for zone in time_zones()), value)
         return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs), options)
 
 

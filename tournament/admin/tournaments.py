@@ -13,13 +13,13 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.tournaments import copy_tournament, create_tournament, delete_tournament, save_details
-from tournament.admin.access import actor
 from tournament.admin.base import CandorAdmin, link
-from tournament.admin.forms import EditForm, Form, field_of, form_page, free_slug, posted, succeeds
+from tournament.admin.forms import EditForm, Form, field_of, form_page, free_slug
 from tournament.admin.rules import RulesForm
 from tournament.admin.times import ZoneSelect
 from tournament.models import Tournament, User
 from tournament.visibility import may_create_tournaments, may_delete_tournament, organised_tournaments
+from tournament.web import posted, signed_in, succeeds
 
 SLUG_HELP = _("Ends the tournament's address. Leave it empty to have one made from the title.")
 
@@ -78,11 +78,11 @@ class DeleteForm(Form):
 
 
 def add(request: HttpRequest) -> HttpResponse:
-    form = NewTournamentForm(posted(request), actor(request))
+    form = NewTournamentForm(posted(request), signed_in(request))
 
     def create() -> None:
-        form.instance.slug = _slug(form.cleaned_data, actor(request))
-        create_tournament(form.instance, actor(request), *form.rules())
+        form.instance.slug = _slug(form.cleaned_data, signed_in(request))
+        create_tournament(form.instance, signed_in(request), *form.rules())
 
     if succeeds(form, create):
         messages.success(request, _("Your tournament is ready."))
@@ -100,7 +100,7 @@ def add(request: HttpRequest) -> HttpResponse:
 def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
     # A second instance, so that a refused title or short name does not reach the page's heading and links.
     form = DetailsForm(posted(request), Tournament.objects.get(pk=tournament.pk))
-    if succeeds(form, lambda: save_details(form.instance, actor(request))):
+    if succeeds(form, lambda: save_details(form.instance, signed_in(request))):
         messages.success(request, _("The settings are saved."))
         return redirect("admin:hub", form.instance.slug)
     return form_page(
@@ -111,7 +111,7 @@ def change(request: HttpRequest, tournament: Tournament) -> HttpResponse:
         title=_("Settings"),
         button=_("Save"),
         may_create=may_create_tournaments(request.user),
-        may_delete=may_delete_tournament(actor(request), tournament),
+        may_delete=may_delete_tournament(signed_in(request), tournament),
     )
 
 
@@ -122,9 +122,9 @@ def copy(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
     def make_copy() -> None:
         data = form.cleaned_data
-        data["slug"] = _slug(data, actor(request))
+        data["slug"] = _slug(data, signed_in(request))
         copy_tournament(
-            tournament, actor(request), data["title"], data["slug"], timedelta(weeks=data["weeks"])
+            tournament, signed_in(request), data["title"], data["slug"], timedelta(weeks=data["weeks"])
         )
 
     if succeeds(form, make_copy):
@@ -144,7 +144,7 @@ def copy(request: HttpRequest, tournament: Tournament) -> HttpResponse:
 
 
 def delete(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    if not may_delete_tournament(actor(request), tournament):
+    if not may_delete_tournament(signed_in(request), tournament):
         raise PermissionDenied
     form = Form(posted(request)) if tournament.simulated else DeleteForm(posted(request))
 

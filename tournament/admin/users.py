@@ -9,13 +9,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from tournament.actions.accounts import delete_account, password_reset_link
-from tournament.actions.rights import save_rights
-from tournament.admin.access import actor
+from tournament.actions.accounts import delete_account, password_reset_path
+from tournament.actions.owners import save_rights
 from tournament.admin.base import CandorAdmin, Choice, badge, list_url, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page, posted, succeeds
+from tournament.admin.forms import EditForm, Form, field_of, form_page
 from tournament.models import User
 from tournament.visibility import may_manage_accounts
+from tournament.web import posted, signed_in, site_url, succeeds
 
 
 class RightsForm(EditForm):
@@ -35,7 +35,7 @@ class RightsForm(EditForm):
 
 def change(request: HttpRequest, user: User) -> HttpResponse:
     form = RightsForm(posted(request), user)
-    if succeeds(form, lambda: save_rights(user, actor(request))):
+    if succeeds(form, lambda: save_rights(user, signed_in(request))):
         messages.success(request, _("Saved: %s.") % user.username)
         return redirect(list_url("user"))
     return form_page(
@@ -61,7 +61,7 @@ def reset(request: HttpRequest, user: User) -> HttpResponse:
         warning=_("Whoever has the link can take over the account, so be sure who is asking."),
         button=_("Make the link"),
         back=page_url(user, "change"),
-        link=form.is_valid() and password_reset_link(request, user),
+        link=form.is_valid() and site_url(request) + password_reset_path(user),
     )
 
 

@@ -15,8 +15,8 @@ from scoring.propriety import Finding
 from scoring.timeline import Floats
 from tournament.charts import plots
 from tournament.charts.plots import Figure, Mark, Plot, Series, points
-from tournament.templatetags.candor import loss as shown
-from tournament.templatetags.candor import percent
+from tournament.formats import loss as shown
+from tournament.formats import percent
 
 SALT = "candor.expected-loss"
 PLACES = 4

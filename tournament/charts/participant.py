@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from tournament.charts import plots
 from tournament.charts.plots import Axis, Figure, Mark, Plot, Series, points, spaced
+from tournament.formats import loss, percent, thousands
 from tournament.queries.record import Record
-from tournament.templatetags.candor import loss, percent, thousands
 
 MOST_POINTS = 200
 

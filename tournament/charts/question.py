@@ -11,9 +11,10 @@ from scoring.crowd import Crowd
 from tournament.charts import plots
 from tournament.charts.plots import Axis, Figure, Mark, Plot, Series, points, spaced
 from tournament.clock import from_micros
+from tournament.formats import percent, thousands
 from tournament.models import Question
 from tournament.queries.answers import Answers
-from tournament.templatetags.candor import moment, percent, thousands
+from tournament.templatetags.candor import moment
 
 STYLES = [
     (plots.TEAL, plots.SOLID),

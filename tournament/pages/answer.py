@@ -15,6 +15,7 @@ from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ForecastForm, Texts, is_blank, save, signature, typed_texts
 from tournament.pages.progress import standing_forecasts
 from tournament.visibility import Viewer, viewer_of
+from tournament.web import is_id
 
 QUESTIONS_PER_PAGE = 100
 
@@ -82,6 +83,6 @@ def _render(
 
 def _open_questions(viewer: Viewer, start: str) -> tuple[list[Question], Question | None]:
     """A page of them, and the first of the next. Pages start at an id, which a closing does not shift."""
-    first = int(start) if start.isdecimal() and len(start) < 18 else 0
+    first = int(start) if is_id(start) else 0
     questions = [*viewer.questions().in_state(State.OPEN).filter(pk__gte=first)[: QUESTIONS_PER_PAGE + 1]]
     return questions[:QUESTIONS_PER_PAGE], next(iter(questions[QUESTIONS_PER_PAGE:]), None)

@@ -8,8 +8,9 @@ from django.utils.translation import gettext as _
 
 from scoring.timeline import Skips
 from scoring.uncertainty import Luck, RankLuck
+from tournament.formats import NO_VALUE, loss, percent
 from tournament.queries.leaderboard import Leaderboard, Row
-from tournament.templatetags.candor import NO_VALUE, loss, percent, span_bar
+from tournament.templatetags.candor import span_bar
 
 # As a share of the bar, so that even one rank in a large field can be seen.
 NARROWEST_RANGE = 0.03

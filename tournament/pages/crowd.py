@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponseBase
 from django.urls import reverse
 from django.views.decorators.http import require_safe
@@ -14,6 +13,7 @@ from tournament.pages.reports import in_brief
 from tournament.queries.answers import Answers, visible_answers
 from tournament.queries.crowd import may_see_crowd, visible_crowd
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, viewer_of
+from tournament.web import page_of
 
 PEOPLE_PER_PAGE = 25
 
@@ -41,7 +41,7 @@ def _everyone(request: HttpRequest, viewer: Viewer, question: Question, answers:
     has_rationales = answers.rationales().exists()
     filtered = has_rationales and "rationales" in request.GET
     order = answers.order(main_outcome(question, answers), with_rationale=filtered)
-    page = Paginator(range(len(order)), PEOPLE_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, range(len(order)), PEOPLE_PER_PAGE)
     spread = spread_figure(question, answers)
     return {
         "revealed": True,

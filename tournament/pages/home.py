@@ -1,14 +1,14 @@
 """The list of tournaments."""
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Exists, OuterRef
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from tournament.models import Participant, Question, State
-from tournament.models.questions import state_filters
+from tournament.queries.states import state_counts
 from tournament.visibility import may_create_tournaments, readable_tournaments
+from tournament.web import page_of
 
 TOURNAMENTS_PER_PAGE = 24
 
@@ -17,17 +17,11 @@ TOURNAMENTS_PER_PAGE = 24
 def home(request: HttpRequest) -> HttpResponse:
     entries = Participant.objects.filter(tournament=OuterRef("pk"), user__pk=request.user.pk or 0)
     tournaments = readable_tournaments(request.user).annotate(joined=Exists(entries))
-    paginator = Paginator(tournaments.order_by("-joined", "-created_at", "-pk"), TOURNAMENTS_PER_PAGE)
-    page = paginator.get_page(request.GET.get("page"))
+    page = page_of(request, tournaments.order_by("-joined", "-created_at", "-pk"), TOURNAMENTS_PER_PAGE)
     ids = [tournament.pk for tournament in page]
-    states = state_filters()
     questions = Question.objects.published().filter(tournament__in=ids).values("tournament").order_by()
-    counts = {
-        row["tournament"]: row
-        for row in questions.annotate(
-            open=Count("pk", filter=states[State.OPEN]), total=Count("pk"), settled=Count("resolution")
-        )
-    }
+    counted = questions.annotate(**state_counts([State.OPEN]), settled=Count("resolution"))
+    counts = {row["tournament"]: row for row in counted}
     context = {
         "page": page,
         "cards": [(tournament, counts.get(tournament.pk)) for tournament in page],

@@ -4,13 +4,12 @@ from collections.abc import Callable
 
 from csp.constants import NONE, UNSAFE_INLINE
 from csp.decorators import csp
-from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
+from django.http import Http404, HttpRequest, HttpResponse
 from django.utils.cache import get_conditional_response, patch_cache_control
 
 from tournament.charts.plots import Plot
 from tournament.queries.caching import digest
-
-View = Callable[..., HttpResponseBase]
+from tournament.web import View
 
 # For the views of charts. An image can load no stylesheet, so its own style is the one thing allowed.
 image_policy: Callable[[View], View] = csp(

@@ -1,22 +1,23 @@
 """Rate limits for visitors, who are known only by their network address."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import wraps
 from ipaddress import IPv6Address, ip_address
 
 from allauth.account.adapter import get_adapter
 from django.conf import settings
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 
 from tournament.limits import seconds_to_wait
+from tournament.web import View
 
 
-def limited(name: str, view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+def limited(name: str, view: View) -> View:
     """Count each POST against the network address's `name` in ADDRESS_LIMITS."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
+    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponseBase:
         if request.method == "POST" and (wait := network_wait(request, name, settings.ADDRESS_LIMITS[name])):
             return too_many_requests(request, wait)
         return view(request, **kwargs)

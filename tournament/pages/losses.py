@@ -15,12 +15,17 @@ from scoring.models import DEFAULT_LOSS
 from scoring.propriety import Finding
 from scoring.verdicts import stored_findings
 from tournament.charts.expected_loss import signed_plot, verdict_context
-from tournament.limits import seconds_to_wait
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.limits import retry_after
 from tournament.pages.loss_examples import EXAMPLES
 from tournament.pages.loss_form import LossForm, fields_for
-from tournament.queries.checking import READY_SLOTS, TYPED_PER_MINUTE, TYPED_SLOTS, Busy, findings_in_turn
+from tournament.queries.checking import (
+    READY_SLOTS,
+    TYPED_SLOTS,
+    Busy,
+    findings_in_turn,
+    wait_to_check,
+)
 from tournament.visibility import readable_losses
 
 READY = {*BUILT_INS.values(), *STARTERS.values(), *(example.loss for example in EXAMPLES.values())}
@@ -86,7 +91,7 @@ def _finding(request: HttpRequest, loss: LossFunction, count: int) -> Finding:
         return finding
     if not request.user.is_authenticated:
         raise Refused(403, _("Checking a new formula takes real work, so it needs an account."))
-    if wait := seconds_to_wait("formulas", request.user.pk, TYPED_PER_MINUTE):
+    if wait := wait_to_check(request.user):
         message = _("That is a lot of formulas for one minute. Please try again in %d seconds.")
         raise Refused(429, message % wait, wait)
     return findings_in_turn(loss, [count], TYPED_SLOTS)[count]

@@ -2,8 +2,7 @@
 
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import Case, Count, F, Q, When
+from django.db.models import F, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -12,7 +11,9 @@ from tournament.models import State
 from tournament.models.questions import QuestionQuerySet, state_filters
 from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.queries.leaderboard import leaderboard
+from tournament.queries.states import state_counts, state_order
 from tournament.visibility import Viewer, viewer_of
+from tournament.web import page_of, search_text
 
 LISTED_STATES = [State.OPEN, State.CLOSED, State.RESOLVED, State.ANNULLED]
 QUESTIONS_PER_PAGE = 30
@@ -25,8 +26,8 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_of(request.user, slug)
     counts = _counts(viewer)
     state = next((state for state in counts if state == request.GET.get("state")), None)
-    search = request.GET.get("q", "").replace("\0", "").strip()[:200]
-    page = Paginator(_listed(viewer, state, search), QUESTIONS_PER_PAGE).get_page(request.GET.get("page"))
+    search = search_text(request, "q")
+    page = page_of(request, _listed(viewer, state, search), QUESTIONS_PER_PAGE)
     standing = standing_forecasts(viewer, [*page])
     context = {
         "tournament": viewer.tournament,
@@ -47,7 +48,7 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def log_page(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_of(request.user, slug)
-    page = Paginator(viewer.log(), LINES_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, viewer.log(), LINES_PER_PAGE)
     context = {"tournament": viewer.tournament, "viewer": viewer, "page": page}
     return render(request, "tournament/log.html", context)
 
@@ -64,18 +65,14 @@ def _leaders(viewer: Viewer) -> dict[str, Any]:
 
 def _counts(viewer: Viewer) -> dict[State, int]:
     """How many questions are in each state that has any."""
-    filters = state_filters()
-    counted = viewer.questions().aggregate(
-        **{state.value: Count("pk", filter=filters[state]) for state in LISTED_STATES}
-    )
-    return {state: counted[state] for state in LISTED_STATES if counted[state]}
+    counted = viewer.questions().aggregate(**state_counts(LISTED_STATES))
+    return {state: count for state in LISTED_STATES if (count := counted[f"{state}_count"])}
 
 
 def _listed(viewer: Viewer, state: State | None, search: str) -> QuestionQuerySet:
     """Open questions first, by deadline; then those that wait; then the newest resolutions."""
-    filters = state_filters()
-    questions = viewer.questions().defer("description").filter(filters[state] if state else Q())
+    questions = viewer.questions().defer("description").filter(state_filters()[state] if state else Q())
     if search:
         questions = questions.filter(Q(text__icontains=search) | Q(key__iexact=search))
-    stage = Case(*(When(filters[listed], then=place) for place, listed in enumerate(LISTED_STATES)))
+    stage = state_order(LISTED_STATES)
     return questions.order_by(stage, F("resolution_id").desc(), F("closes").asc(nulls_last=True), "pk")

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.urls import reverse
@@ -15,14 +14,15 @@ from django.views.decorators.http import require_safe
 from scoring.calibration import Confidence
 from scoring.standings import UNRANKED
 from tournament.charts.participant import FIGURES
+from tournament.formats import NO_VALUE, loss, percent
 from tournament.models import Timing, Tournament
 from tournament.pages.images import image_policy, svg_response
 from tournament.pages.reports import in_brief
 from tournament.queries.leaderboard import leaderboard
 from tournament.queries.luck import rank_luck
 from tournament.queries.record import Line, Record, record_of
-from tournament.templatetags.candor import NO_VALUE, loss, percent
 from tournament.visibility import viewer_of
+from tournament.web import page_of
 
 QUESTIONS_PER_PAGE = 50
 
@@ -80,7 +80,7 @@ def advice(confidence: Confidence) -> str:
 
 def _table(request: HttpRequest, tournament: Tournament, record: Record) -> dict[str, Any]:
     newest_first = range(len(record))[::-1]
-    page = Paginator(newest_first, QUESTIONS_PER_PAGE).get_page(request.GET.get("page"))
+    page = page_of(request, newest_first, QUESTIONS_PER_PAGE)
     positions = [*page]
     lines = record.lines(positions)
     return {

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -18,6 +17,7 @@ from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, 
 from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.probabilities import exact_percent, parse_percentage
 from tournament.visibility import Viewer, viewer_of
+from tournament.web import page_of
 
 HISTORY_PER_PAGE = 10
 
@@ -101,8 +101,7 @@ def _render(
     }
     if viewer.entry:
         rows = question.forecasts.filter(participant=viewer.entry).select_related("rationale")
-        history = Paginator(rows.order_by("-at", "-pk"), HISTORY_PER_PAGE)
-        context["history"] = history.get_page(request.GET.get("history"))
+        context["history"] = page_of(request, rows.order_by("-at", "-pk"), HISTORY_PER_PAGE, "history")
     if standing and is_open:
         context["next_key"] = unanswered(viewer).values_list("key", flat=True).first()
     return render(request, "tournament/question.html", context)

@@ -5,8 +5,8 @@ from django.utils.translation import gettext as _
 
 from scoring.timeline import Floats
 from tournament.charts.question import leading_outcomes
+from tournament.formats import percent
 from tournament.models import Question
-from tournament.templatetags.candor import percent
 
 PLACES = 2
 

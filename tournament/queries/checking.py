@@ -11,6 +11,8 @@ from scoring.losses import LossFunction
 from scoring.propriety import Finding
 from scoring.propriety.isolated import SECONDS
 from scoring.verdicts import findings, stored_findings
+from tournament.limits import seconds_to_wait
+from tournament.models import User
 
 # Ready-made losses have a slot of their own, so that slow formulas cannot keep them waiting.
 READY_SLOTS = ["checking:ready"]
@@ -39,3 +41,8 @@ def findings_in_turn(loss: LossFunction, counts: Collection[int], slots: list[st
             raise Busy(_("The checker is busy with other formulas. Please try again in a moment."))
         time.sleep(0.2)
     return {count: known[count] for count in counts}
+
+
+def wait_to_check(user: User) -> int:
+    """Count one typed formula, and return the seconds that the user must wait, if any."""
+    return seconds_to_wait("formulas", user.pk, TYPED_PER_MINUTE)

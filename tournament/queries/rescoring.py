@@ -3,13 +3,15 @@
 from collections.abc import Collection, Iterable
 from operator import attrgetter
 
+from django.core.exceptions import ValidationError
 from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from scoring import resolution
+from scoring.losses import LossError
 from scoring.models import Board
 from scoring.resolution import ScoresByResolution
-from scoring.timeline import Rules, score_question
+from scoring.timeline import QuestionScores, Rules, Window, score_question
 from tournament.models import Forecast, Question, State, Tournament
 
 
@@ -19,6 +21,17 @@ def resolved_questions(tournament: Tournament) -> list[Question]:
     )
 
 
+def score(
+    question: Question, window: Window, outcome: int, rules: Rules, disqualified: Collection[int]
+) -> QuestionScores:
+    """Raises ValidationError if the loss has no value for one of the forecasts."""
+    forecasts = Forecast.objects.arrays(question, disqualified)
+    try:
+        return score_question(forecasts, window, outcome, rules, question.weight)
+    except LossError as error:
+        raise ValidationError(f"{question.key}: {error}") from error
+
+
 def fresh_scores(
     questions: Iterable[Question], rules: Rules, disqualified: Collection[int]
 ) -> ScoresByResolution:
@@ -26,10 +39,7 @@ def fresh_scores(
     scores = {}
     for question in sorted((q for q in questions if q.resolution_id), key=attrgetter("resolution_id")):
         if question.resolution and (outcome := question.resolution.outcome) is not None:
-            forecasts = Forecast.objects.arrays(question, disqualified)
-            scores[question.resolution.pk] = score_question(
-                forecasts, question.window(), outcome, rules, question.weight
-            )
+            scores[question.resolution.pk] = score(question, question.window(), outcome, rules, disqualified)
     return scores
 
 

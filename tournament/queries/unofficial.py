@@ -3,7 +3,6 @@
 from django.core.exceptions import ValidationError
 from django.http import Http404
 
-from scoring.losses import LossError
 from scoring.models import Loss
 from scoring.timeline import Rules
 from scoring.verdicts import require_usable, stored_findings
@@ -31,7 +30,7 @@ def unofficial_board(tournament: Tournament, loss_name: str) -> tuple[Loss, Lead
     official = tournament.board.rules
     try:
         return loss, leaderboard_under(tournament, Rules(loss.function, official.skips, official.coverage))
-    except (LossError, OverflowError) as error:
+    except OverflowError as error:
         raise ValidationError(str(error)) from error
 
 

@@ -12,7 +12,7 @@ import numpy as np
 
 from scoring.models import Board
 from scoring.timeline import NO_TIME, Forecasts
-from tournament.actions.imports import record_export
+from tournament.actions.log import record_export
 from tournament.actions.questions import EDITABLE
 from tournament.models import Forecast, Question, Rationale, Tournament, User
 from tournament.sheets.exports import leaderboard_rows

@@ -2,61 +2,29 @@
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, tzinfo
-from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from html import escape, unescape
-from math import isnan
 from typing import TYPE_CHECKING, Any
 from urllib.parse import urlencode
 from zoneinfo import ZoneInfo
 
 from django import template
 from django.core.paginator import Page
-from django.utils import dateformat
 from django.utils.html import format_html, strip_tags
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
+from tournament.formats import NO_VALUE, is_missing, loss, percent, thousands, written
 from tournament.models import Forecast, Question
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 register = template.Library()
-
-NO_VALUE = "–"
-
-
-def is_missing(value: float | str | None) -> bool:
-    return value is None or isinstance(value, str) or isnan(value)
-
-
-@register.filter
-def percent(probability: float, places: int = 1) -> str:
-    """A probability as a percentage, with more places wherever rounding would make it look certain."""
-    if is_missing(probability):
-        return NO_VALUE
-    exact = Decimal(f"{probability:.15g}") * 100
-    if doubt := min(exact, 100 - exact):
-        places = max(places, -doubt.adjusted())
-    if places > 13:
-        return f"{exact:.0e}%"
-    return f"{exact.quantize(Decimal(10) ** -places, ROUND_HALF_UP).normalize():f}%"
-
-
-@register.filter
-def loss(value: float, places: int = 4) -> str:
-    """A loss to fixed places, so that a column lines up. One too small for that keeps two digits."""
-    if is_missing(value):
-        return NO_VALUE
-    too_small = 1e-12 < abs(value) < 0.5 * 10**-places
-    return (f"{value:.1e}" if too_small else f"{value:z.{places}f}").replace("-", "−")
-
-
-@register.filter
-def thousands(count: int) -> str:
-    return f"{count:,}"
+register.filter(percent)
+register.filter(loss)
+register.filter(thousands)
 
 
 @register.filter
@@ -75,14 +43,9 @@ def moment(when: datetime | None, zone: tzinfo | str = UTC) -> str:
     """A time in the given zone, which is named. candor.js moves it to the reader's own zone."""
     if not when:
         return NO_VALUE
-    local = when.astimezone(ZoneInfo(zone) if isinstance(zone, str) else zone)
-    name = local.strftime("%Z")
-    return format_html(
-        '<time datetime="{}" data-local>{} {}</time>',
-        when.astimezone(UTC).isoformat(timespec="seconds"),
-        dateformat.format(local, "j M Y, H:i"),
-        name if name.isalpha() else f"UTC{name}",
-    )
+    instant = when.astimezone(UTC).isoformat(timespec="seconds")
+    text = written(when, ZoneInfo(zone) if isinstance(zone, str) else zone)
+    return format_html('<time datetime="{}" data-local>{}</time>', instant, text)
 
 
 @cache

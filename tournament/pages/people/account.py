@@ -1,7 +1,5 @@
 """The account page, and the pages that lead off it."""
 
-from functools import partial
-
 from allauth.socialaccount.models import SocialAccount
 from django.conf import settings
 from django.contrib import messages
@@ -22,7 +20,8 @@ from tournament.actions.tokens import create_token, revoke_token
 from tournament.models import User
 from tournament.pages.people.calendar import feed_url
 from tournament.pages.people.download import personal_data
-from tournament.pages.people.forms import DeleteForm, ProfileForm, TokenForm, posted, signed_in
+from tournament.pages.people.forms import DeleteForm, ProfileForm, TokenForm, uses_password
+from tournament.web import posted, signed_in, succeeds
 
 
 @never_cache
@@ -35,7 +34,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "wants_reminders": user.wants_reminders,
     }
     form = ProfileForm(posted(request), initial=profile)
-    if form.attempt(partial(save_profile, user)):
+    if succeeds(form, lambda: save_profile(user, **form.cleaned_data)):
         messages.success(request, _("Your profile is saved."))
         return redirect("account")
     context = {
@@ -43,7 +42,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "places": _places(request, user),
         "token_count": user.tokens.count(),
         "connected": SocialAccount.objects.filter(user=user).exists(),
-        "uses_password": user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY,
+        "uses_password": uses_password(user),
         "unconfirmed": needs_confirming(user),
         "mail_enabled": settings.MAIL_ENABLED,
     }
@@ -57,7 +56,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     made: list[str] = []
     form = TokenForm(posted(request))
-    if form.attempt(lambda name: made.append(create_token(user, name))):
+    if succeeds(form, lambda: made.append(create_token(user, form.cleaned_data["name"]))):
         form = TokenForm()
     return render(
         request, "people/tokens.html", {"form": form, "made": made, "tokens": user.tokens.order_by("-pk")}
@@ -86,7 +85,7 @@ def download(request: HttpRequest) -> HttpResponse:
 def delete(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = DeleteForm(user, posted(request))
-    if form.attempt(lambda **confirmation: delete_account(user)):
+    if succeeds(form, lambda: delete_account(user)):
         logout(request)
         messages.success(request, _("Your account is deleted."))
         return redirect("/")

@@ -10,10 +10,10 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
-from tournament.actions.mail import site_url
 from tournament.models import User
 from tournament.pages.people.address import ask_to_confirm
 from tournament.pages.people.browsers import known_mark, remember_browser
+from tournament.web import site_url
 
 USERNAME_RULES = [
     UnicodeUsernameValidator(message=_("Use letters, digits, dots, hyphens or underscores, and no spaces."))

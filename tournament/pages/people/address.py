@@ -12,7 +12,8 @@ from django.views.decorators.http import require_POST
 
 from tournament.actions.addresses import change_email, confirm_email, needs_confirming, send_confirmation
 from tournament.models import User
-from tournament.pages.people.forms import EmailForm, posted, signed_in
+from tournament.pages.people.forms import EmailForm
+from tournament.web import posted, signed_in, succeeds
 
 
 @never_cache
@@ -21,7 +22,7 @@ from tournament.pages.people.forms import EmailForm, posted, signed_in
 def change(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
     form = EmailForm(user, posted(request), initial={"email": user.email})
-    if form.attempt(lambda email, **confirmation: change_email(user, email)):
+    if succeeds(form, lambda: change_email(user, form.cleaned_data["email"])):
         messages.success(
             request, _("Your address is saved.") if user.email else _("Your address is removed.")
         )

@@ -1,10 +1,8 @@
 """A tournament's deadlines, as a feed that calendar programs subscribe to."""
 
-import hashlib
 from datetime import timedelta
 from urllib.parse import urlsplit
 
-from django.core.cache import caches
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils import timezone
@@ -13,10 +11,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from tournament.actions.mail import site_url
 from tournament.models import Question, Tournament, User, Visibility
+from tournament.queries.caching import once
 from tournament.text import tidy
 from tournament.visibility import viewer_of
+from tournament.web import is_id, site_url
 
 HISTORY = timedelta(days=90)
 
@@ -35,8 +34,7 @@ def calendar(request: HttpRequest, slug: str) -> HttpResponse:
     questions = viewer.questions().filter(closes__gt=timezone.now() - HISTORY)
     site, title = site_url(request), viewer.tournament.title
     shown = list(questions.values_list("pk", "key", "text", "closes", "closed_at", "resolution"))
-    digest = hashlib.sha256(repr((site, slug, title, shown)).encode()).hexdigest()
-    feed = caches["local"].get_or_set(f"calendar:{digest}", lambda: _feed(title, list(questions), site))
+    feed = once(("calendar", site, slug, title, shown), lambda: _feed(title, list(questions), site))
     return HttpResponse(feed, content_type="text/calendar; charset=utf-8")
 
 
@@ -47,8 +45,8 @@ def _key(user: User, slug: str) -> str:
 
 
 def _holder(key: str, slug: str) -> User | None:
-    user_id = key.partition("-")[0][:18]
-    user = User.objects.filter(pk=int(user_id), is_active=True).first() if user_id.isdecimal() else None
+    user_id = key.partition("-")[0]
+    user = User.objects.filter(pk=int(user_id), is_active=True).first() if is_id(user_id) else None
     return user if user and constant_time_compare(key, _key(user, slug)) else None
 
 

@@ -1,6 +1,5 @@
 """The forms for signing in and for one's account."""
 
-from collections.abc import Callable
 from typing import Any
 
 from allauth.account import forms as allauth
@@ -9,7 +8,6 @@ from allauth.socialaccount.forms import SignupForm as AllauthProviderSignupForm
 from django import forms
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.accounts import clean_public_name
@@ -24,13 +22,8 @@ NEW_PASSWORD = {
 }
 
 
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
-
-
-def signed_in(request: HttpRequest) -> User:
-    assert isinstance(request.user, User)
-    return request.user
+def uses_password(user: User) -> bool:
+    return user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY
 
 
 class Form(forms.Form):
@@ -44,15 +37,6 @@ class Form(forms.Form):
         for name, (label, help_text) in self.wording.items():
             self.fields[name].label, self.fields[name].help_text = label, help_text
             self.fields[name].widget.attrs.pop("placeholder", None)
-
-    def attempt(self, action: Callable[..., object]) -> bool:
-        """If valid, call `action` with the cleaned fields by name. Its refusal becomes the form's error."""
-        try:
-            if self.is_valid():
-                action(**self.cleaned_data)
-        except ValidationError as refusal:
-            self.add_error(None, refusal)
-        return self.is_valid()
 
 
 class SignInForm(Form, allauth.LoginForm):  # type: ignore[misc]
@@ -139,7 +123,7 @@ class ConfirmedForm(Form):
     def __init__(self, user: User, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.user = user
-        if user.has_usable_password() and not settings.SOCIALACCOUNT_ONLY:
+        if uses_password(user):
             self.fields["password"] = forms.CharField(
                 label=_("Your password"),
                 strip=False,

@@ -12,7 +12,8 @@ from django.views.decorators.cache import never_cache
 
 from tournament.actions.invitations import check_merge, claim_entry, join_by_link
 from tournament.models import Participant, Tournament, User
-from tournament.pages.people.forms import JoinForm, NameForm, posted
+from tournament.pages.people.forms import JoinForm, NameForm
+from tournament.web import posted, succeeds
 
 
 @never_cache
@@ -59,7 +60,7 @@ def _invitation(
     initial = {"public_name": own.name if own else user.display_name}
     form_class = NameForm if invited else JoinForm
     form = form_class(posted(request), initial=initial)
-    if form.attempt(partial(accept, user)):
+    if succeeds(form, lambda: accept(user, **form.cleaned_data)):
         messages.success(request, _("You are in, as %(public_name)s.") % form.cleaned_data)
         return redirect(tournament)
     return render(request, "people/invitation.html", {**context, "form": form})

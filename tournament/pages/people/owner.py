@@ -13,7 +13,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 from tournament.actions.owners import claim_site, may_claim_site
 from tournament.models import User
 from tournament.pages.people.browsers import remember_browser
-from tournament.pages.people.forms import Form, SignUpForm, posted, signed_in
+from tournament.pages.people.forms import Form, SignUpForm
+from tournament.web import posted, signed_in, succeeds
 
 
 @never_cache
@@ -34,7 +35,7 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
 
     form_class = Form if request.user.is_authenticated else SignUpForm
     form = form_class(posted(request))
-    if form.attempt(become_owner):
+    if succeeds(form, lambda: become_owner(**form.cleaned_data)):
         messages.success(request, _("You own this site. Start by creating a tournament."))
         return remember_browser(redirect("admin:index"), signed_in(request))
     return render(request, "people/claim_site.html", {"form": form})

@@ -1,7 +1,6 @@
 """allauth's pages, where they need more than a form and a template of ours."""
 
 import logging
-from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
@@ -10,7 +9,7 @@ from allauth.socialaccount.providers.openid_connect import views as oidc
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.db import IntegrityError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
@@ -18,8 +17,8 @@ from tournament.actions.owners import site_owners
 from tournament.models import User
 from tournament.pages.limits import limited
 from tournament.pages.people.forms import ChangePasswordForm, ResetForm, SignUpForm
+from tournament.web import View
 
-View = Callable[..., HttpResponse]
 logger = logging.getLogger(__name__)
 
 
@@ -27,7 +26,7 @@ def needs_passwords(view: View) -> View:
     """On a site that uses only its provider, lead to that instead."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponse:
+    def guarded(request: HttpRequest, **kwargs: str) -> HttpResponseBase:
         if settings.SOCIALACCOUNT_ONLY:
             return redirect_to_login(request.GET.get("next", "/"))
         return view(request, **kwargs)
@@ -39,7 +38,7 @@ def needs_provider(view: View) -> View:
     """allauth fetches the provider's configuration outside its own handling of errors."""
 
     @wraps(view)
-    def guarded(request: HttpRequest, provider_id: str) -> HttpResponse:
+    def guarded(request: HttpRequest, provider_id: str) -> HttpResponseBase:
         try:
             return view(request, provider_id)
         except OSError:

@@ -5,7 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.timeline import Forecasts
-from tournament.actions.imports import DETAILS, Plan, name_apart
+from tournament.actions.imports import DETAILS, Plan
+from tournament.actions.participants import name_apart
 from tournament.models import Forecast, Participant
 from tournament.sheets.forecasts.people import Person, match_entries
 from tournament.sheets.forecasts.repeats import count_outranked, unseen
