@@ -105,3 +105,11 @@ def test_an_averaged_question_reopens_with_its_planned_close(visit, tournament):
     close_early(question, None)
     assert visit(step(question, "reopen")).send().saved
     assert (stored(question).state, stored(question).closes) == ("open", question.closes)
+
+
+def test_an_outcome_is_chosen_by_its_name_and_none_is_preselected(client_of, organiser, rain, cup):
+    for question, names in [(rain, ["Yes", "No"]), (cup, ["A", "B", "C"])]:
+        form = client_of(organiser).get(f"/admin/{step(question, 'resolve')}").context["form"]
+        assert [(option.choice_label, option.data["selected"]) for option in form["outcome"]] == [
+            (name, False) for name in names
+        ]

@@ -140,3 +140,25 @@ def test_page_links_keep_the_filters(played, client, monkeypatch):
     page = client.get(BOARD, {"who": "people", "page": 2, "x": '"><'}).text
     assert '<a href="?who=people&amp;x=%22%3E%3C&amp;page=1" rel="prev"' in page
     assert '<span aria-current="page">2</span>' in page and 'rel="next"' not in page
+
+
+def test_two_tied_leaders_and_a_third_are_1_1_3(rain, ann, bob, client):
+    for user, chance in [(ann, 0.9), (bob, 0.9), (make.user("Cy"), 0.8)]:
+        make.forecast(user, rain, chance)
+    resolve(rain, None, "Yes")
+    people = [row.split()[:2] for row in table_rows(client.get(BOARD)) if row[0].isdigit()]
+    assert people == [["1", "Ann"], ["1", "Bob"], ["3", "Cy"]]
+
+
+def test_a_second_resolution_is_in_the_mean_at_the_next_request(tournament, ann, client):
+    for key, chance, row in [("one", 0.8, "1 Ann 0.0400 1/1"), ("two", 0.4, "1 Ann 0.2000 2/2")]:
+        question = make.question(tournament, key)
+        make.forecast(ann, question, chance)
+        resolve(question, None, "Yes")
+        assert row in table_rows(client.get(BOARD))
+
+
+def test_a_tenth_of_a_percent_is_not_scored_as_nothing(rain, ann, client):
+    make.forecast(ann, rain, 0.001)
+    resolve(rain, None, "Yes")
+    assert "1 Ann 0.9980 1/1" in table_rows(client.get(BOARD))
