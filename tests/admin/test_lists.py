@@ -4,6 +4,7 @@ from django.test.utils import CaptureQueriesContext
 
 from tests import make
 from tournament.actions.resolutions import close_early, resolve
+from tournament.models import Participant
 
 LISTS = [f"tournament/{model}/" for model in ("tournament", "question", "participant", "forecast", "user")]
 PATHS = ["", "t/spring/", "scoring/loss/", *LISTS, *(f"{path}?tournament=spring" for path in LISTS[1:4])]
@@ -55,3 +56,10 @@ def test_a_mangled_address_is_never_a_server_error(visit, owner, rain, ann, path
         for value in ("%00", "9" * 30):
             assert client.get(f"/admin/{path}?{name}={value}").status_code < 500
     assert client.post(f"/admin/{path}", {"action": "publish", "_selected_action": "x"}).status_code == 400
+
+
+def test_a_long_list_links_to_its_next_page_and_keeps_its_filters(client_of, organiser, tournament):
+    Participant.objects.bulk_create(Participant(tournament=tournament).named(f"P{n:03}") for n in range(101))
+    address, client = "/admin/tournament/participant/", client_of(organiser)
+    assert 'href="?tournament=spring&amp;p=2"' in client.get(address, {"tournament": "spring"}).text
+    assert "P100" in client.get(address, {"tournament": "spring", "p": 2}).text

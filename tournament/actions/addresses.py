@@ -47,7 +47,7 @@ def send_confirmation(user: User) -> None:
         raise ValidationError(_("Several links have been sent today. Use one of those, or try tomorrow."))
     token = signing.dumps([user.pk, user.email], salt=SALT)
     context = {"link": settings.PUBLIC_URL + reverse("account_confirm", args=[token])}
-    message = compose(user.email, _("Confirm your address"), "people/mail/confirmation.txt", context)
+    message = compose(user.email, _("Confirm your address"), "mail/confirmation.txt", context)
     if not deliver([Letter(message)]).sent:
         raise ValidationError(_("The link that confirms your address could not be mailed. Try again later."))
 

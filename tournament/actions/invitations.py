@@ -94,7 +94,7 @@ def _invitation(entry: Participant) -> Letter:
     context = {"entry": entry, "link": settings.PUBLIC_URL + reverse("claim_entry", args=[entry.claim_token])}
     row = Participant.objects.filter(pk=entry.pk, claim_token=entry.claim_token)
     return Letter(
-        compose(entry.email, subject, "people/mail/invitation.txt", context),
+        compose(entry.email, subject, "mail/invitation.txt", context),
         reserve=partial(row.filter(invited_at=None).update, invited_at=timezone.now()),
         release=partial(row.update, invited_at=None),
     )

@@ -81,7 +81,7 @@ def _letter(due: Due) -> Letter:
     headers = {"List-Unsubscribe": f"<{unsubscribe}>", "List-Unsubscribe-Post": "List-Unsubscribe=One-Click"}
     rows = [Reminder(participant_id=entry, question_id=question.pk) for entry, question in due.questions]
     return Letter(
-        compose(due.address, subject, "people/mail/reminder.txt", context, headers),
+        compose(due.address, subject, "mail/reminder.txt", context, headers),
         reserve=lambda: _reserve(rows),
         release=lambda: Reminder.objects.filter(pk__in=[row.pk for row in rows]).delete(),
     )

@@ -7,15 +7,13 @@ from django.contrib import admin
 from django.contrib.admin.helpers import ACTION_CHECKBOX_NAME
 from django.contrib.admin.views.main import ChangeList
 from django.core.exceptions import BadRequest, PermissionDenied
-from django.db.models import QuerySet
+from django.core.paginator import Page
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
-from django.utils.translation import gettext_lazy as _
 
 from tournament.admin.access import chosen_tournament
-from tournament.visibility import organised_tournaments
 from tournament.web import View, is_id
 
 
@@ -24,8 +22,9 @@ class List(ChangeList):
         """An empty list needs no search form, unless a search is what emptied it."""
         return bool(self.search_fields and (self.result_count or self.params.keys() - {"tournament"}))
 
-    def page_numbers(self) -> list[int | str]:
-        return [*self.paginator.get_elided_page_range(self.page_num, on_each_side=1, on_ends=1)]
+    def page(self) -> "Page[Any]":
+        page: Page[Any] = self.paginator.get_page(self.page_num)
+        return page
 
 
 class CandorAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
@@ -87,36 +86,6 @@ class CandorAdmin(admin.ModelAdmin):  # type: ignore[type-arg]
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         """Turns off the stock action that deletes in bulk."""
         return False
-
-
-class Choice(admin.SimpleListFilter):
-    """A filter that is shown as a drop-down, or carried along unseen if it has no options."""
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        return []
-
-    def has_output(self) -> bool:
-        return True
-
-    def queryset(self, request: HttpRequest, queryset: QuerySet[Any]) -> QuerySet[Any]:
-        if not (value := self.value()):
-            return queryset
-        return queryset.none() if "\0" in value else self.narrow(request, queryset, value)
-
-    def narrow(self, request: HttpRequest, queryset: QuerySet[Any], value: str) -> QuerySet[Any]:
-        return queryset
-
-
-class TournamentChoice(Choice):
-    """`get_queryset` does the narrowing, through `tournaments_in_view`."""
-
-    title = _("Tournament")
-    parameter_name = "tournament"
-
-    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, Any]]:
-        if chosen_tournament(request):
-            return []
-        return list(organised_tournaments(request.user).values_list("slug", "title"))
 
 
 def page_url(instance: Any, page: str) -> str:

@@ -12,7 +12,8 @@ from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.forecasts import hide_rationale
 from tournament.admin.access import tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, badge, link, page_url
+from tournament.admin.base import CandorAdmin, badge, link, page_url
+from tournament.admin.filters import Choice
 from tournament.formats import NO_VALUE, loss, percent, written
 from tournament.models import Forecast, Participant, Question, Rationale
 from tournament.queries.leaderboard import question_scores

@@ -1,4 +1,4 @@
-"""Importing (upload, preview, confirm) and exporting."""
+"""Importing: upload, preview, confirm."""
 
 from dataclasses import replace
 
@@ -7,10 +7,9 @@ from django.core.cache import cache
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
-from django.urls import URLPattern, path, reverse
+from django.urls import path, reverse
 from django.utils.html import format_html
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST
 
 from tournament.actions.uploads import discard_uploads, keep_upload
 from tournament.admin.access import organiser_view
@@ -18,12 +17,11 @@ from tournament.admin.import_forms import KINDS, OptionsForm, UploadForm
 from tournament.models import State, Tournament, Upload
 from tournament.queries.caching import digest
 from tournament.sheets import exports
-from tournament.sheets.archive import full_archive
-from tournament.sheets.attachments import archive_response, table_response
+from tournament.sheets.attachments import table_response
 from tournament.sheets.importing import File, Import
 from tournament.sheets.limits import UPLOAD
 from tournament.sheets.options import Options
-from tournament.sheets.report import Problem, Report
+from tournament.sheets.report import Report
 from tournament.web import signed_in
 
 
@@ -113,7 +111,7 @@ def _run(job: Import, request: HttpRequest, tournament: Tournament) -> Report:
         return job.run(signed_in(request), show)
     except ValidationError as refusal:
         report = job.preview()
-        report.errors += [Problem("", message) for message in refusal.messages]
+        report.refuse(refusal.messages)
         return report
     finally:
         cache.delete(key)
@@ -138,23 +136,7 @@ def forecasts_template(request: HttpRequest, tournament: Tournament, format: str
     return table_response(exports.forecasts_template(tournament), f"{tournament.slug}-forecasts", format)
 
 
-@organiser_view
-def export(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return render(request, "admin/imports/export.html", {"tournament": tournament})
-
-
-@organiser_view
-def gradebook(request: HttpRequest, tournament: Tournament, format: str) -> HttpResponse:
-    return table_response(exports.gradebook_rows(tournament), f"{tournament.slug}-gradebook", format)
-
-
-@organiser_view
-@require_POST  # It can write to the public log.
-def archive(request: HttpRequest, tournament: Tournament) -> HttpResponse:
-    return archive_response(full_archive(tournament, signed_in(request)), f"{tournament.slug}-full")
-
-
-urls: list[URLPattern] = [
+urls = [
     path("t/<slug:slug>/import/", upload, name="import"),
     path("t/<slug:slug>/import/preview/", preview, name="import_preview"),
     path("t/<slug:slug>/import/progress/", progress, name="import_progress"),
@@ -164,7 +146,4 @@ urls: list[URLPattern] = [
     path(
         "t/<slug:slug>/import/forecasts.<slug:format>", forecasts_template, name="import_forecasts_template"
     ),
-    path("t/<slug:slug>/export/", export, name="export"),
-    path("t/<slug:slug>/export/gradebook.<slug:format>", gradebook, name="export_gradebook"),
-    path("t/<slug:slug>/export/archive.zip", archive, name="export_archive"),
 ]

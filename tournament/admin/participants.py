@@ -14,7 +14,8 @@ from django.utils.translation import gettext_lazy as _
 from tournament.actions.participants import set_group
 from tournament.admin import participant_form
 from tournament.admin.access import chosen_tournament, tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge
+from tournament.admin.base import CandorAdmin, badge
+from tournament.admin.filters import Choice, TournamentChoice
 from tournament.clock import to_micros
 from tournament.formats import NO_VALUE, loss
 from tournament.models import Forecast, Participant, Question, State

@@ -13,7 +13,8 @@ from django.utils.translation import ngettext
 from tournament.actions.questions import save_questions
 from tournament.admin import question_form, resolving
 from tournament.admin.access import chosen_tournament, tournaments_in_view
-from tournament.admin.base import CandorAdmin, Choice, TournamentChoice, badge, link, list_url, page_url
+from tournament.admin.base import CandorAdmin, badge, link, list_url, page_url
+from tournament.admin.filters import Choice, TournamentChoice
 from tournament.formats import NO_VALUE, written
 from tournament.models import Question, State, Tournament
 from tournament.models.questions import state_filters

@@ -5,7 +5,7 @@ from django.contrib import admin
 from django.urls import path
 from django.views.generic import RedirectView
 
-from tournament.admin import home, imports, organisers, roster, rules
+from tournament.admin import exports, home, imports, organisers, roster, rules
 
 urls = [
     path("", admin.site.admin_view(home.home), name="index"),
@@ -15,5 +15,6 @@ urls = [
     path("t/<slug:slug>/rules/", rules.change, name="rules"),
     path("t/<slug:slug>/organisers/", organisers.manage, name="organisers"),
     *imports.urls,
+    *exports.urls,
     *roster.urls,
 ]

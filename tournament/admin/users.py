@@ -11,7 +11,8 @@ from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.accounts import delete_account, password_reset_path
 from tournament.actions.owners import save_rights
-from tournament.admin.base import CandorAdmin, Choice, badge, list_url, page_url
+from tournament.admin.base import CandorAdmin, badge, list_url, page_url
+from tournament.admin.filters import Choice
 from tournament.admin.forms import EditForm, Form, field_of, form_page
 from tournament.models import User
 from tournament.visibility import may_manage_accounts

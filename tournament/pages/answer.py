@@ -13,7 +13,7 @@ from django.utils.translation import ngettext
 from tournament.models import Question, State
 from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ForecastForm, Texts, is_blank, save, signature, typed_texts
-from tournament.pages.progress import standing_forecasts
+from tournament.queries.progress import standing_forecasts
 from tournament.visibility import Viewer, viewer_of
 from tournament.web import is_id
 

@@ -18,9 +18,9 @@ from django.views.decorators.http import require_safe
 from scoring.losses import BUILT_INS
 from tournament.models import Tournament
 from tournament.pages.board_table import BoardTable
-from tournament.pages.rules import loss_notes
 from tournament.queries.caching import once
 from tournament.queries.leaderboard import leaderboard
+from tournament.queries.loss_notes import loss_notes
 from tournament.queries.luck import rank_luck
 from tournament.queries.unofficial import other_losses, unofficial_board
 from tournament.visibility import Viewer, may_be_embedded, viewer_of

@@ -8,8 +8,8 @@ from django.views.decorators.http import require_safe
 
 from tournament.charts.question import crowd_figure, main_outcome, spread_figure
 from tournament.models import Question
+from tournament.pages.forecast_cell import in_brief
 from tournament.pages.images import image_policy, svg_response
-from tournament.pages.reports import in_brief
 from tournament.queries.answers import Answers, visible_answers
 from tournament.queries.crowd import may_see_crowd, visible_crowd
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, viewer_of

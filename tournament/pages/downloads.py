@@ -2,7 +2,6 @@
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
-from django.urls import path
 from django.views.decorators.http import require_safe
 
 from tournament.limits import seconds_to_wait
@@ -37,10 +36,3 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
     if wait := seconds_to_wait("archive", request.user.pk or f"@{network_of(request)}", ARCHIVES_PER_MINUTE):
         return too_many_requests(request, wait)
     return archive_response(public_archive(tournament), slug)
-
-
-urlpatterns = [
-    path("t/<slug:slug>/leaderboard.<slug:format>", leaderboard, name="leaderboard-download"),
-    path("t/<slug:slug>/my-forecasts.<slug:format>", my_forecasts, name="my-forecasts-download"),
-    path("t/<slug:slug>/archive.zip", archive, name="archive-download"),
-]

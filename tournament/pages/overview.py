@@ -1,4 +1,4 @@
-"""A tournament's front page, which lists its questions, and its public log."""
+"""A tournament's front page, which lists its questions."""
 
 from typing import Any
 
@@ -9,15 +9,14 @@ from django.views.decorators.http import require_safe
 
 from tournament.models import State
 from tournament.models.questions import QuestionQuerySet, state_filters
-from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.queries.leaderboard import leaderboard
+from tournament.queries.progress import standing_forecasts, unanswered
 from tournament.queries.states import state_counts, state_order
 from tournament.visibility import Viewer, viewer_of
 from tournament.web import page_of, search_text
 
 LISTED_STATES = [State.OPEN, State.CLOSED, State.RESOLVED, State.ANNULLED]
 QUESTIONS_PER_PAGE = 30
-LINES_PER_PAGE = 50
 LEADERS = 5
 
 
@@ -43,14 +42,6 @@ def overview(request: HttpRequest, slug: str) -> HttpResponse:
         "rows": [(question, standing.get(question.pk)) for question in page],
     }
     return render(request, "tournament/overview.html", context | _leaders(viewer))
-
-
-@require_safe
-def log_page(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = viewer_of(request.user, slug)
-    page = page_of(request, viewer.log(), LINES_PER_PAGE)
-    context = {"tournament": viewer.tournament, "viewer": viewer, "page": page}
-    return render(request, "tournament/log.html", context)
 
 
 def _leaders(viewer: Viewer) -> dict[str, Any]:

@@ -16,8 +16,8 @@ from scoring.standings import UNRANKED
 from tournament.charts.participant import FIGURES
 from tournament.formats import NO_VALUE, loss, percent
 from tournament.models import Timing, Tournament
+from tournament.pages.forecast_cell import in_brief
 from tournament.pages.images import image_policy, svg_response
-from tournament.pages.reports import in_brief
 from tournament.queries.leaderboard import leaderboard
 from tournament.queries.luck import rank_luck
 from tournament.queries.record import Line, Record, record_of

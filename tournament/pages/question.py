@@ -14,8 +14,8 @@ from tournament.models.forecasts import RATIONALE_LENGTH
 from tournament.pages.crowd import crowd_section
 from tournament.pages.drafts import draft_of, sign_in_first
 from tournament.pages.forecast_form import ONLY_BOX, ForecastForm, Texts, save, typed_texts
-from tournament.pages.progress import standing_forecasts, unanswered
 from tournament.probabilities import exact_percent, parse_percentage
+from tournament.queries.progress import standing_forecasts, unanswered
 from tournament.visibility import Viewer, viewer_of
 from tournament.web import page_of
 

@@ -1,16 +1,12 @@
 """A tournament's rules in plain words, with examples worked by its own loss."""
 
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from scoring.losses import LossFunction
-from scoring.models import Loss
 from scoring.verdicts import stored_findings
-from tournament.models import Tournament
-from tournament.queries.caching import once
+from tournament.queries.loss_notes import loss_notes
 from tournament.visibility import SMALLEST_LIVE_CROWD, viewer_of
 
 EXAMPLE_CHANCES = [0.5, 0.6, 0.7, 0.9, 0.99]
@@ -33,18 +29,6 @@ def rules_page(request: HttpRequest, slug: str) -> HttpResponse:
         "tournament/rules.html",
         context | loss_notes(viewer.tournament, viewer.tournament.board.loss),
     )
-
-
-def loss_notes(tournament: Tournament, loss: Loss) -> dict[str, Any]:
-    """What `loss_notes.html` has to say about the loss on this tournament's questions."""
-    counts = once(("outcome counts", tournament.board.version), tournament.outcome_counts)
-    findings = stored_findings(loss.function)
-    used = [findings[count] for count in counts or {loss.outcome_count} if count in findings]
-    return {
-        "loss": loss,
-        "not_strict": any(finding.verdict == "proper" for finding in used),
-        "has_several_outcomes": max(counts, default=2) > 2,
-    }
 
 
 def _examples(loss: LossFunction) -> list[tuple[float, float, float]]:

@@ -3,10 +3,12 @@ from django.urls import include, path
 from tournament.pages import (
     answer,
     board,
+    calendar,
     crowd,
     downloads,
     groups,
     home,
+    log,
     losses,
     overview,
     participant,
@@ -27,7 +29,11 @@ tournament_pages = [
     path("groups/", groups.groups, name="groups"),
     path("answer/", answer.answer_page, name="answer"),
     path("rules/", rules.rules_page, name="rules"),
-    path("log/", overview.log_page, name="log"),
+    path("log/", log.log_page, name="log"),
+    path("calendar.ics", calendar.calendar, name="calendar"),
+    path("leaderboard.<slug:format>", downloads.leaderboard, name="leaderboard-download"),
+    path("my-forecasts.<slug:format>", downloads.my_forecasts, name="my-forecasts-download"),
+    path("archive.zip", downloads.archive, name="archive-download"),
 ]
 
 urlpatterns = [
@@ -35,5 +41,4 @@ urlpatterns = [
     path("t/<slug:slug>/", include(tournament_pages)),
     path("losses/", losses.losses, name="losses"),
     path("losses/plot.svg", losses.loss_chart, name="loss_chart"),
-    *downloads.urlpatterns,
 ]

@@ -20,7 +20,7 @@ from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder
 from tournament.sheets.questions.merging import Draft, add_questions, merge
 from tournament.sheets.questions.rows import QuestionRow, has_texts, read_questions
-from tournament.sheets.report import Doubt, Problem, Report, counted, shorten, some
+from tournament.sheets.report import Doubt, Report, counted, shorten, some
 from tournament.sheets.summary import describe_plan
 from tournament.sheets.table import Table, read_table
 
@@ -68,9 +68,9 @@ class Import:
                 self._add_tables(plan, report)
             plan.require_proper_loss()
         except UnreadableFile as error:
-            report.errors.append(Problem("", str(error)))
+            report.refuse([str(error)])
         except ValidationError as error:
-            report.errors += [Problem("", message) for message in error.messages]
+            report.refuse(error.messages)
         report.changes_anything, report.summary = plan.changes_anything, plan.summary
         report.bad_cells.sort(key=lambda problem: problem.row or 0)
         return plan, report

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from tournament.sheets.table import Column, Indices, Table
 
@@ -81,11 +82,14 @@ class Report:
     def error(self, table: Table, message: str, row: int | None = None, column: Column | None = None) -> None:
         self.errors.append(locate(table, message, row, column))
 
+    def refuse(self, messages: Iterable[str]) -> None:
+        """Record errors that belong to no one place in a file."""
+        self.errors += [Problem("", message) for message in messages]
+
     def reject(self, count: int, problems: Iterable[Problem]) -> None:
         """Record `count` bad cells, drawing on `problems` only for as many as will be listed."""
         self.bad_cell_count += count
-        room = range(MOST_LISTED - len(self.bad_cells))
-        self.bad_cells.extend(problem for _, problem in zip(room, problems, strict=False))
+        self.bad_cells.extend(islice(problems, MOST_LISTED - len(self.bad_cells)))
 
     def reject_rows(self, table: Table, column: Column, rows: Indices, message: str) -> None:
         self.reject(len(rows), (locate(table, message, row, column) for row in rows))

@@ -84,10 +84,10 @@ def chances(question: Question, forecast: Forecast) -> Iterable[tuple[str, float
 
 
 @register.simple_tag(takes_context=True)
-def page_links(context: template.RequestContext, page: "Page[Any]") -> SafeString:
+def page_links(context: template.RequestContext, page: "Page[Any]", parameter: str) -> SafeString:
     """Links to the nearby pages, which keep the rest of the query. Ten `querystring` tags are much slower."""
-    others = [(name, value) for name, value in context.request.GET.items() if name != "page"]
-    address = escape(f"?{urlencode([*others, ('page', '')])}")
+    others = [(name, value) for name, value in context.request.GET.items() if name != parameter]
+    address = escape(f"?{urlencode([*others, (parameter, '')])}")
 
     def link(number: int | str) -> str:
         if number == page.number:

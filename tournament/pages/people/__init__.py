@@ -1,1 +1,1 @@
-"""Signing in, the account page, invitations and calendars."""
+"""Signing in, the account page and invitations."""

@@ -18,9 +18,9 @@ from tournament.actions.addresses import needs_confirming
 from tournament.actions.reminders import subscriber
 from tournament.actions.tokens import create_token, revoke_token
 from tournament.models import User
-from tournament.pages.people.calendar import feed_url
-from tournament.pages.people.download import personal_data
+from tournament.pages.calendar import feed_url
 from tournament.pages.people.forms import DeleteForm, ProfileForm, TokenForm, uses_password
+from tournament.queries.personal_data import personal_data
 from tournament.web import posted, signed_in, succeeds
 
 
@@ -46,7 +46,7 @@ def account(request: HttpRequest) -> HttpResponse:
         "unconfirmed": needs_confirming(user),
         "mail_enabled": settings.MAIL_ENABLED,
     }
-    return render(request, "people/account.html", context)
+    return render(request, "account/profile.html", context)
 
 
 @never_cache
@@ -59,7 +59,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     if succeeds(form, lambda: made.append(create_token(user, form.cleaned_data["name"]))):
         form = TokenForm()
     return render(
-        request, "people/tokens.html", {"form": form, "made": made, "tokens": user.tokens.order_by("-pk")}
+        request, "account/tokens.html", {"form": form, "made": made, "tokens": user.tokens.order_by("-pk")}
     )
 
 
@@ -89,7 +89,7 @@ def delete(request: HttpRequest) -> HttpResponse:
         logout(request)
         messages.success(request, _("Your account is deleted."))
         return redirect("/")
-    return render(request, "people/delete.html", {"form": form})
+    return render(request, "account/delete.html", {"form": form})
 
 
 @never_cache
@@ -102,7 +102,7 @@ def unsubscribe(request: HttpRequest, token: str) -> HttpResponse:
     if request.method == "POST":
         set_reminders(user, wanted="resubscribe" in request.POST)
     context = {"subscribed": user.wants_reminders, "asking": request.method != "POST"}
-    return render(request, "people/unsubscribe.html", context)
+    return render(request, "account/unsubscribe.html", context)
 
 
 def _places(request: HttpRequest, user: User) -> list[dict[str, object]]:

@@ -28,7 +28,7 @@ def change(request: HttpRequest) -> HttpResponse:
         )
         ask_to_confirm(request, user)
         return redirect("account")
-    return render(request, "people/email.html", {"form": form})
+    return render(request, "account/address.html", {"form": form})
 
 
 @login_required

@@ -20,7 +20,7 @@ from tournament.web import posted, succeeds
 def join(request: HttpRequest, token: str) -> HttpResponse:
     tournament = Tournament.objects.filter(join_token=token).first()
     if tournament is None:
-        return render(request, "people/invitation_gone.html", status=404)
+        return render(request, "invitation/gone.html", status=404)
     if _own_entry(request, tournament):
         return redirect(tournament)
     return _invitation(request, tournament, partial(join_by_link, tournament))
@@ -30,14 +30,14 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
 def claim(request: HttpRequest, token: str) -> HttpResponse:
     invited = Participant.objects.filter(claim_token=token, user=None).select_related("tournament").first()
     if invited is None:
-        return render(request, "people/invitation_gone.html", {"personal": True}, status=404)
+        return render(request, "invitation/gone.html", {"personal": True}, status=404)
     tournament = invited.tournament
     if own := _own_entry(request, tournament):
         try:
             check_merge(own, invited)
         except ValidationError as refusal:
             context = {"tournament": tournament, "reason": refusal.message}
-            return render(request, "people/invitation_refused.html", context, status=409)
+            return render(request, "invitation/refused.html", context, status=409)
     return _invitation(request, tournament, partial(claim_entry, tournament, token), invited=invited, own=own)
 
 
@@ -56,11 +56,11 @@ def _invitation(
 ) -> HttpResponse:
     context = {"tournament": tournament, "invited": invited, "own": own, "redirect_field_value": request.path}
     if not isinstance(user := request.user, User):
-        return render(request, "people/invitation.html", context)
+        return render(request, "invitation/accept.html", context)
     initial = {"public_name": own.name if own else user.display_name}
     form_class = NameForm if invited else JoinForm
     form = form_class(posted(request), initial=initial)
     if succeeds(form, lambda: accept(user, **form.cleaned_data)):
         messages.success(request, _("You are in, as %(public_name)s.") % form.cleaned_data)
         return redirect(tournament)
-    return render(request, "people/invitation.html", {**context, "form": form})
+    return render(request, "invitation/accept.html", {**context, "form": form})

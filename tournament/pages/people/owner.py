@@ -21,7 +21,7 @@ from tournament.web import posted, signed_in, succeeds
 @sensitive_post_parameters()
 def claim(request: HttpRequest, token: str) -> HttpResponse:
     if not may_claim_site(token):
-        return render(request, "people/site_claimed.html", status=404)
+        return render(request, "account/site_claimed.html", status=404)
     if settings.SOCIALACCOUNT_ONLY and not request.user.is_authenticated:
         return redirect_to_login(request.path)
 
@@ -38,4 +38,4 @@ def claim(request: HttpRequest, token: str) -> HttpResponse:
     if succeeds(form, lambda: become_owner(**form.cleaned_data)):
         messages.success(request, _("You own this site. Start by creating a tournament."))
         return remember_browser(redirect("admin:index"), signed_in(request))
-    return render(request, "people/claim_site.html", {"form": form})
+    return render(request, "account/claim_site.html", {"form": form})

@@ -5,7 +5,7 @@ from allauth.socialaccount import views as provider
 from django.urls import path, re_path
 
 from tournament.pages.limits import limited
-from tournament.pages.people import account, address, calendar, forms, invitations, owner, signin
+from tournament.pages.people import account, address, forms, invitations, owner, signin
 from tournament.pages.people.signin import needs_passwords
 
 sign_in = limited("login", allauth.LoginView.as_view(form_class=forms.SignInForm))
@@ -51,6 +51,5 @@ urlpatterns = [
     path("unsubscribe/<str:token>/", account.unsubscribe, name="unsubscribe"),
     path("join/<slug:token>/", invitations.join, name="join"),
     path("invitation/<slug:token>/", invitations.claim, name="claim_entry"),
-    path("t/<slug:slug>/calendar.ics", calendar.calendar, name="calendar"),
     path("claim-site/<str:token>/", owner.claim, name="claim_site"),
 ]

@@ -5,7 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from tests import make
-from tests.people.conftest import free_port, links_in
+from tests.accounts.conftest import free_port, links_in
 from tournament.actions.addresses import confirmed_users
 from tournament.models import User
 

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests import make
-from tests.people.conftest import at_once
+from tests.accounts.conftest import at_once
 from tournament.actions.participants import join
 from tournament.actions.resolutions import resolve
 from tournament.actions.tokens import create_token, owner_of

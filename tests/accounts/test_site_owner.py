@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tests import make
-from tests.people.conftest import at_once
+from tests.accounts.conftest import at_once
 from tournament.actions.owners import owner_claim_path
 from tournament.models import User
 

@@ -5,7 +5,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests import make
-from tests.people.conftest import at_once, links_in
+from tests.accounts.conftest import at_once, links_in
 from tournament.actions.accounts import delete_account
 from tournament.actions.invitations import send_invitations
 from tournament.models import Participant

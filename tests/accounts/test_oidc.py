@@ -10,7 +10,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
 
 from tests import make
-from tests.people.conftest import free_port
+from tests.accounts.conftest import free_port
 from tournament.actions.owners import owner_claim_path
 from tournament.models import User
 from tournament.settings import accounts

@@ -5,8 +5,8 @@ import pytest
 
 from scoring.timeline import Forecasts
 from tests import make
+from tests.accounts.conftest import at_once
 from tests.pages.reading import text_of
-from tests.people.conftest import at_once
 from tournament.actions.participants import join
 from tournament.actions.resolutions import resolve
 from tournament.models import Forecast, LogEntry, Participant, Tournament

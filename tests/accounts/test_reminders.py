@@ -8,7 +8,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tests import make
-from tests.people.conftest import at_once, links_in
+from tests.accounts.conftest import at_once, links_in
 from tournament.actions.participants import join
 from tournament.models import Reminder, Tournament, User
 

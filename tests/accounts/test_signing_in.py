@@ -7,7 +7,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tests import make
-from tests.people.conftest import at_once
+from tests.accounts.conftest import at_once
 from tournament.models import User
 
 pytestmark = pytest.mark.django_db

@@ -3,7 +3,7 @@ from django.contrib.auth import get_user
 from django.test import Client
 
 from tests import make
-from tests.people.conftest import free_port, links_in
+from tests.accounts.conftest import free_port, links_in
 from tournament.actions.accounts import password_reset_path
 from tournament.actions.addresses import change_email
 from tournament.settings import accounts
