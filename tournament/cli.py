@@ -27,6 +27,8 @@ def main() -> None:
         # Django would put off a mistake in the settings, and then report it as something else.
         import_module(settings)
         execute_from_command_line()
+    except SystemExit as stop:
+        sys.exit(1 if stop.code == 2 else stop.code)  # Every refusal is 1; argparse's own are 2.
     except BrokenPipeError:
         os._exit(1)  # The reader, such as `head`, has gone: there is nobody to flush to.
     except (ImproperlyConfigured, OSError) as error:

@@ -4,6 +4,7 @@ import pytest
 from django.utils import timezone
 
 from tests import make
+from tests.api.conftest import blamed
 from tournament.actions.resolutions import annul, close_early, resolve
 from tournament.models import Forecast, State, Tournament
 
@@ -167,3 +168,15 @@ def test_lists_agree_with_the_models_in_every_state(as_organiser, organiser, tou
     assert {state for state, _, _ in listed} == set(State)
     late = [row["late"] for row in as_organiser.get("forecasts").json()]
     assert late == [row.late for row in Forecast.objects.order_by("pk")] == [0, 0, 0, 1, 0, 0]
+
+
+def test_a_misspelt_filter_is_refused_and_the_real_ones_are_named(as_stranger, rain):
+    response = as_stranger.get("questions?staet=open")
+    assert blamed(response) == [(None, "staet")]
+    assert "limit, offset, state, unanswered" in response.json()["detail"]
+
+
+def test_an_option_put_in_the_address_stores_nothing(as_ann, rain):
+    body = {"forecasts": [{"question": "rain", "probability": 0.7}]}
+    assert blamed(as_ann.send("POST", "forecasts?partial=true", body)) == [(None, "partial")]
+    assert not Forecast.objects.exists()

@@ -29,3 +29,9 @@ def test_a_hostile_formula_is_refused_with_the_place_marked(tmp_path):
     result = check_loss(tmp_path, "--", "9**9**9")
     assert (result.returncode, result.stdout) == (1, "")
     assert result.stderr.endswith("between -64 and 64.\n9**9**9\n   ^^^^\n")
+
+
+def test_a_bad_option_is_a_refusal_like_any_other(tmp_path):
+    result = check_loss(tmp_path, "--outcomes", "many", "brier")
+    assert result.returncode == 1
+    assert "--outcomes" in result.stderr.splitlines()[-1]

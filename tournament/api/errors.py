@@ -1,7 +1,8 @@
 """Every refusal in one shape: a sentence, and the item and field of each problem."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import wraps
 from typing import Any
 
 from django.conf import settings
@@ -12,6 +13,7 @@ from ninja import NinjaAPI, errors
 from pydantic import BaseModel, Field
 
 from tournament.actions.forecasts import TooManySubmissions
+from tournament.api.wire import Paging
 
 # Enough to mend a request by, without echoing a huge one back.
 MOST_FIELD_PROBLEMS = 20
@@ -56,6 +58,25 @@ def blaming(field: str) -> Iterator[None]:
         yield
     except ValidationError as error:
         raise error if hasattr(error, "error_dict") else ValidationError({field: error}) from None
+
+
+def refusing_unknown_filters(view: Callable[..., object]) -> Callable[..., object]:
+    """Ninja drops them, so `?staet=open` would list every question."""
+
+    @wraps(view)
+    def checked(request: HttpRequest, **arguments: object) -> object:
+        filters = [type(value) for value in arguments.values() if isinstance(value, Paging)]
+        known = [name for model in filters for name in model.model_fields]
+        if unknown := [name for name in request.GET if name not in known]:
+            message = (
+                _("There is no such filter. This address takes %s.") % ", ".join(known)
+                if known
+                else _("This address takes nothing after the “?”.")
+            )
+            raise Invalid([Problem(field=unknown[0][:60], message=message)])
+        return view(request, **arguments)
+
+    return checked
 
 
 def shape_problems(found: Sequence[Mapping[str, Any]], skip: int = 0) -> list[Problem]:

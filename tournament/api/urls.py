@@ -11,7 +11,7 @@ from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
 from tournament.api import forecasts, organising, questions, tournaments
-from tournament.api.errors import handle_refusals, refusal
+from tournament.api.errors import handle_refusals, refusal, refusing_unknown_filters
 from tournament.api.wire import DecimalParser, Renderer
 
 View = Callable[..., HttpResponse]
@@ -41,6 +41,7 @@ api = NinjaAPI(
     docs=Reference(),
 )
 handle_refusals(api)
+api.add_decorator(refusing_unknown_filters)
 for module in (tournaments, questions, forecasts, organising):
     api.add_router("tournaments", module.router)
 

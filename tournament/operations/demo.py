@@ -23,7 +23,7 @@ SLUG = "demo"
 DESCRIPTION = """\
 A season on an imaginary island. **The questions, forecasters and outcomes are all simulated.**
 
-Try a forecast on an open question, or see on the leaderboard how the bold and the timid have fared.
+Try a forecast on an open question, or see on the leaderboard how the bold and the timid have fared. \
 The site's owner can delete this tournament in the admin, and it will not come back."""
 
 YES_NO = ["No", "Yes"]
