@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tournament.sheets.report import ColumnUse, Problem, Reading, Report, shorten, some
+from tournament.sheets.report import ColumnUse, Reading, Report, shorten, some
 from tournament.sheets.table import Column, Table
 from tournament.sheets.table.cells import is_blank, read_chance, squash
 from tournament.text import fold
@@ -114,7 +114,7 @@ def check_mapping(mapping: list[tuple[str, str]], report: Report) -> None:
     for role, name in mapping:
         if (role, name) not in report.mapped:
             message = f"No column “{name}” can be mapped to “{role}”. Check both; the columns are: {headers}."
-            report.errors.append(Problem("", message))
+            report.refuse([message])
 
 
 def assign_fields(

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from tournament.sheets.table import Column, Indices, Table
+from tournament.text import tidy
 
 MOST_LISTED = 500
 
@@ -106,7 +107,7 @@ def cite(table: Table, row: int, column: Column) -> str:
 
 
 def shorten(text: str, width: int = 60) -> str:
-    text = " ".join(text.split())
+    text = tidy(text)
     return text if len(text) <= width else text[: width - 1] + "…"
 
 

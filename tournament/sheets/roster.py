@@ -11,7 +11,7 @@ from tournament.actions.roster import DETAILS, Member
 from tournament.models import Participant
 from tournament.sheets.limits import UnreadableFile
 from tournament.sheets.table import read_table
-from tournament.sheets.table.cells import is_blank
+from tournament.sheets.table.cells import is_blank, whole
 from tournament.text import fold, tidy
 
 MOST_PEOPLE = 20_000
@@ -49,7 +49,7 @@ def read_roster(data: bytes, filename: str) -> Roster:
     problems: list[str] = []
     spellings: dict[str, str] = {}
     for number, cells in table.rows():
-        member = _member(number, {name: _value(cells[place]) for name, place in places.items()})
+        member = _member(number, {name: whole(tidy(cells[place])) for name, place in places.items()})
         member = replace(member, group=spellings.setdefault(fold(member.group), member.group))
         if fold(member.real_name) == NOT_A_PERSON:
             roster.notes.append(f"Ignored row {number} (“{member.real_name}”).")
@@ -90,11 +90,6 @@ def _find_columns(header: list[str], filename: str) -> dict[str, int]:
             f"{', '.join(header)[:200]}. Add a header row, or rename the columns."
         )
     return places
-
-
-def _value(cell: str) -> str:
-    """Programs that take IDs and groups for numbers write 1001 as 1001.0."""
-    return re.sub(r"^(\d+)\.0$", r"\1", tidy(cell))
 
 
 def _member(row: int, cells: dict[str, str]) -> Member:

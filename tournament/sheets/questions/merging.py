@@ -12,6 +12,7 @@ from tournament.actions.questions import EDITABLE, check_edit, clean_question
 from tournament.actions.resolutions import Decision, check_decision
 from tournament.clock import to_micros
 from tournament.models import Question, State, Timing
+from tournament.models.questions import BINARY
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder, Target, starts_alike, wording
 from tournament.sheets.questions.rows import DATES, QuestionRow
@@ -125,7 +126,7 @@ def _decision(question: Question, row: QuestionRow) -> Decision | None:
 def _refuse(draft: Draft, row: QuestionRow, error: ValidationError, report: Report) -> None:
     draft.is_valid = False
     if len(draft.question.outcomes) < 2:
-        draft.question.outcomes = ["No", "Yes"]  # So that its forecasts can still be checked.
+        draft.question.outcomes = [*BINARY]  # So that its forecasts can still be checked.
     by_field = error.message_dict if hasattr(error, "error_dict") else {"outcome": error.messages}
     for name, messages in by_field.items():
         # A date that is in doubt or unreadable has been reported, and is not missing as well.
