@@ -21,6 +21,7 @@ from tournament.actions.log import Kind, record
 from tournament.clock import from_micros
 from tournament.formats import written
 from tournament.models import LogEntry, Question, State, Timing, Tournament, User
+from tournament.models.questions import cutoff_from
 from tournament.queries.rescoring import score
 
 
@@ -150,7 +151,7 @@ def _result(question: Question, decision: Decision, rules: Rules, disqualified: 
         _stop_forecasts(question)
     if outcome is None:
         return Result(known_at=known_at)
-    window = question.window(min(filter(None, [question.closes, question.closed_at, known_at])))
+    window = question.window(cutoff_from(question.closes, question.closed_at, known_at))
     return Result(outcome, known_at, score(question, window, outcome, rules, disqualified))
 
 

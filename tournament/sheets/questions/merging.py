@@ -12,7 +12,7 @@ from tournament.actions.questions import EDITABLE, check_edit, clean_question
 from tournament.actions.resolutions import Decision, check_decision
 from tournament.clock import to_micros
 from tournament.models import Question, State, Timing
-from tournament.models.questions import BINARY
+from tournament.models.questions import BINARY, cutoff_from
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder, Target, starts_alike, wording
 from tournament.sheets.questions.rows import DATES, QuestionRow
@@ -39,7 +39,7 @@ class Draft:
     def cutoff(self) -> datetime | None:
         question = self.question
         if self.decision and self.decision.known_at:
-            return min(filter(None, [question.closes, question.closed_at, self.decision.known_at]))
+            return cutoff_from(question.closes, question.closed_at, self.decision.known_at)
         return question.cutoff
 
     @property
