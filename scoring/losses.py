@@ -22,6 +22,9 @@ Floor = Fraction | Decimal | float | str
 
 # Probabilities scored at a time: few enough that the intermediate arrays stay in the processor's cache.
 _CHUNK = 64_000
+# Until it has freed one larger block, glibc hands each chunk's arrays back to the system, and faulting
+# them in again takes four times as long as the arithmetic.
+np.empty(32 * _CHUNK)
 # A row is scored again exactly if rounding may have moved it by more than both of these.
 _ERROR_PER_RANGE, _ERROR_PER_SIZE = 1e-9, 1e-13
 

@@ -119,13 +119,11 @@ def claim_entry(tournament: Tournament, token: str, user: User, public_name: str
 def _record_claim(entry: Participant, user: User) -> None:
     """Organisers hold every link, and could use one from any account to read the entry's hidden forecasts."""
     if organised_tournaments(user).contains(entry.tournament):
-        actor, text = (
-            user,
-            _("An organiser took this entry with its personal link, and can read its forecasts."),
-        )
+        actor = user
+        text = _("An organiser took this entry with its personal link, and can read its forecasts.")
     else:  # Unnamed, since they may be about to choose a nickname.
         actor, text = None, _("Someone took this entry with its personal link, and can read its forecasts.")
-    record(entry.tournament, actor, Kind.IMPORTED, text, participant=entry)
+    record(entry.tournament, actor, Kind.CLAIMED, text, participant=entry)
 
 
 def check_merge(own: Participant, invited: Participant) -> None:

@@ -500,6 +500,7 @@ class Migration(migrations.Migration):
                             ("disqualified", "Disqualified"),
                             ("reinstated", "Reinstated"),
                             ("imported", "Imported"),
+                            ("claimed", "Entry claimed"),
                             ("exported", "Exported"),
                         ],
                         max_length=20,

@@ -26,6 +26,7 @@ class LogEntry(models.Model):
         DISQUALIFIED = "disqualified", _("Disqualified")
         REINSTATED = "reinstated", _("Reinstated")
         IMPORTED = "imported", _("Imported")
+        CLAIMED = "claimed", _("Entry claimed")
         EXPORTED = "exported", _("Exported")
 
     tournament = models.ForeignKey(Tournament, models.CASCADE, related_name="log")

@@ -149,7 +149,7 @@ def _add_details(plan: Plan, details: Document) -> None:
     same = Loss.objects.filter(formula=loss.formula, binary=loss.binary, floor=loss.floor)
     # A name never stands for a loss: another site may mean something else by it.
     names = (loss.name if number == 1 else f"{loss.name[:40]}-{number}" for number in count(1))
-    known = same.filter(name=loss.name).first() or same.first()
+    known = same.filter(name=loss.name).first()  # Under another name, it may be someone's private loss.
     loss.name = next(name for name in names if not Loss.objects.filter(name=name).exists())
     plan.loss = known or loss
 

@@ -74,7 +74,7 @@ def _by_upload(sheet, browser, slug):
     with sheet.questions.open("rb") as questions, sheet.forecasts.open("rb") as forecasts:
         files = {"questions": questions, "forecasts": forecasts}
         preview = browser.post(reverse("admin:import", args=[slug]), files).location
-    digest = re.search(rb"\b[0-9a-f]{64}\b", browser.get(preview).body)[0]
+    digest = re.search(rb'name="confirm" value="([^"]+)"', browser.get(preview).body)[1]
     page = browser.get(browser.send_form(preview, {"confirm": digest}).location)
     seconds = perf_counter() - start
     assert shows(min(sheet.means, key=sheet.means.get))(page) and sheet.is_the_board_of(slug)
