@@ -15,6 +15,7 @@ ON_SHAPES = {
     "admin": SHAPES,
     "commands": SLOW_GROUP_SHAPES,
     "exporting": SLOW_GROUP_SHAPES,
+    "server": ("medium", "large"),
     "rescoring": SLOW_GROUP_SHAPES,
     "submitting": SHAPES,
 }

@@ -11,7 +11,7 @@ from tests.benchmarks.scratch import postgres_url
 from tests.benchmarks.shapes import TENFOLD
 
 METHOD = """\
-Requests go through the whole WSGI application in one process, with no network. Every run's result is
+Unless marked HTTP, requests go through the whole WSGI application in one process. Every run's result is
 checked. *CPU* is the median processor time, without a database server's; far less than the median means
 a wait for the disk or a busy machine. *First* is a run before those of the median, with caches cold and
 modules perhaps still to import. *Queries* leaves out BEGIN and COMMIT. *Memory* is the most that one
