@@ -6,7 +6,7 @@ from tournament.operations.health import healthz
 urlpatterns = [
     path("healthz", healthz, name="healthz"),
     path("admin/", admin.site.urls),
-    path("", include("tournament.pages.people.urls")),
+    path("", include("tournament.pages.accounts.urls")),
     path("api/", include("tournament.api.urls")),
     path("", include("tournament.pages.urls")),
 ]

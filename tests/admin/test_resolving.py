@@ -28,6 +28,12 @@ def test_resolving_an_open_question_needs_confirming(visit, tournament, rain, an
     assert make.means(tournament) == {"Ann": pytest.approx(0.09)}
 
 
+def test_resolving_a_question_that_nobody_answered_says_what_that_costs(client_of, organiser, rain, cup, ann):
+    make.forecast(ann, rain, 0.7)
+    pages = [client_of(organiser).get(f"/admin/{step(each, 'resolve')}").text for each in (rain, cup)]
+    assert ["a skip for everyone" in page for page in pages] == [False, True]
+
+
 def test_correcting_annulling_and_undoing_are_each_logged(visit, tournament, organiser, rain, ann):
     make.forecast(ann, rain, 0.8)
     resolve(rain, organiser, "Yes")

@@ -15,9 +15,9 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "account_login"
 LOGIN_REDIRECT_URL = "/"
 
-ACCOUNT_ADAPTER = "tournament.pages.people.adapters.AccountAdapter"
+ACCOUNT_ADAPTER = "tournament.pages.accounts.adapters.AccountAdapter"
 ACCOUNT_SIGNUP_FIELDS = ["username*", "password1*", "email"]
-ACCOUNT_USERNAME_VALIDATORS = "tournament.pages.people.adapters.USERNAME_RULES"
+ACCOUNT_USERNAME_VALIDATORS = "tournament.pages.accounts.adapters.USERNAME_RULES"
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 # Signing up must work without mail. Where there is mail, actions/addresses.py confirms addresses.
 ACCOUNT_EMAIL_VERIFICATION = "none"
@@ -37,7 +37,7 @@ ACCOUNT_RATE_LIMITS = {
 ADDRESS_LIMITS = {"signup": {60: 600, 3600: 3000}, "login": {60: 600}}
 ALLAUTH_TRUSTED_PROXY_COUNT = TRUSTED_PROXIES
 
-SOCIALACCOUNT_ADAPTER = "tournament.pages.people.adapters.ProviderAdapter"
+SOCIALACCOUNT_ADAPTER = "tournament.pages.accounts.adapters.ProviderAdapter"
 SOCIALACCOUNT_AUTO_SIGNUP = False  # A newcomer first chooses a public name.
 SOCIALACCOUNT_EMAIL_AUTHENTICATION = False
 SOCIALACCOUNT_ONLY = env.bool("CANDOR_OIDC_ONLY", False)

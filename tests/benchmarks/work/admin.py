@@ -48,8 +48,9 @@ def _pages(contest):
         ("home", reverse("admin:index"), title),
         *(
             (name, reverse(f"admin:{name}", args=[SLUG]), title)
-            for name in ("hub", "rules", "import", "export")
+            for name in ("hub", "rules", "import", "export", "organisers")
         ),
+        ("form to copy", page_url(contest.tournament, "copy"), title),
         ("form for a question", page_url(contest.last, "change"), contest.last.text),
         ("form to resolve", page_url(contest.live, "resolve"), contest.live.text),
         ("form for a participant", page_url(contest.entry, "change"), contest.entry.name),

@@ -3,12 +3,17 @@
 from functools import partial
 from urllib.parse import urlencode
 
+from django.urls import reverse
+
 from tests.benchmarks.contest import SLUG
 from tests.benchmarks.results import MS
 from tests.benchmarks.timing import measure
-from tests.benchmarks.visitors import browser_of, script_of, shows
+from tests.benchmarks.visitors import Visitor, browser_of, script_of, shows
 from tests.benchmarks.work.submitting import as_form
+from tournament.actions.invitations import new_token, set_join_link
+from tournament.actions.participants import save_participant
 from tournament.charts.participant import FIGURES
+from tournament.models import Participant
 
 TARGET = 50 * MS
 
@@ -17,6 +22,8 @@ def run(contest):
     browser, script = browser_of(contest.member), script_of(contest.member)
     for work, address, text in _pages(contest):
         yield measure(work, partial(browser.get, address), shows(text)).within(TARGET)
+    for work, address in _invitations(contest):
+        yield measure(work, partial(Visitor().get, address), shows(contest.tournament.title)).within(TARGET)
     for work, address, text in _replies(contest):
         call = partial(script.get, f"/api/v1/tournaments{address}")
         yield measure(f"{work} (API)", call, shows(text)).within(TARGET)
@@ -44,6 +51,18 @@ def _pages(contest):
         ("Calendar feed", f"{home}calendar.ics", contest.live.text),
         ("Losses", "/losses/", "Strictly proper"),
         ("Account", "/account/", title),
+        ("Tokens", "/account/tokens/", "benchmark"),
+        ("Download of one's data", "/account/data.json", contest.entry.name),
+    ]
+
+
+def _invitations(contest):
+    set_join_link(contest.tournament, wanted=True)
+    invited = Participant(tournament=contest.tournament, name="Invited", claim_token=new_token())
+    save_participant(invited)
+    return [
+        ("Join link", reverse("join", args=[contest.tournament.join_token])),
+        ("Personal link", reverse("claim_entry", args=[invited.claim_token])),
     ]
 
 

@@ -13,7 +13,7 @@ from tournament.models import Forecast, User
 
 API = f"/api/v1/tournaments/{SLUG}/forecasts"
 ONE = {"seconds": 5 * MS, "queries": 8}
-PERCENTAGES = defaultdict(lambda: cycle(range(1, 100)))
+PERCENTAGES = defaultdict(lambda: cycle(whole + 0.25 for whole in range(99)))  # Unlike any seeded value.
 
 
 def run(contest):

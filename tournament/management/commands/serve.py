@@ -5,7 +5,7 @@ from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
 
 from tournament.actions.owners import owner_claim_path
@@ -39,6 +39,7 @@ class Command(CandorCommand):
         self.check()
         brand_new = schema.is_new()
         self._upgrade(brand_new)
+        call_command("clearsessions")
         if options["demo"]:
             _load_demo_once(brand_new)
         greeting = "\n".join(_greeting(address, port))

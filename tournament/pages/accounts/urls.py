@@ -4,9 +4,9 @@ from allauth.account import views as allauth
 from allauth.socialaccount import views as provider
 from django.urls import path, re_path
 
+from tournament.pages.accounts import account, address, forms, invitations, owner, signin
+from tournament.pages.accounts.signin import needs_passwords
 from tournament.pages.limits import limited
-from tournament.pages.people import account, address, forms, invitations, owner, signin
-from tournament.pages.people.signin import needs_passwords
 
 sign_in = limited("login", allauth.LoginView.as_view(form_class=forms.SignInForm))
 sign_up = limited("signup", signin.SignUpView.as_view())

@@ -12,7 +12,7 @@ from django.views.decorators.cache import never_cache
 
 from tournament.actions.invitations import check_merge, claim_entry, join_by_link
 from tournament.models import Participant, Tournament, User
-from tournament.pages.people.forms import JoinForm, NameForm
+from tournament.pages.accounts.forms import JoinForm, NameForm
 from tournament.web import posted, succeeds
 
 

@@ -12,8 +12,8 @@ from django.views.decorators.debug import sensitive_post_parameters
 
 from tournament.actions.owners import claim_site, may_claim_site
 from tournament.models import User
-from tournament.pages.people.browsers import remember_browser
-from tournament.pages.people.forms import Form, SignUpForm
+from tournament.pages.accounts.browsers import remember_browser
+from tournament.pages.accounts.forms import Form, SignUpForm
 from tournament.web import posted, signed_in, succeeds
 
 

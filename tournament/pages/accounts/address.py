@@ -12,7 +12,7 @@ from django.views.decorators.http import require_POST
 
 from tournament.actions.addresses import change_email, confirm_email, needs_confirming, send_confirmation
 from tournament.models import User
-from tournament.pages.people.forms import EmailForm
+from tournament.pages.accounts.forms import EmailForm
 from tournament.web import posted, signed_in, succeeds
 
 

@@ -18,8 +18,8 @@ from tournament.actions.addresses import needs_confirming
 from tournament.actions.reminders import subscriber
 from tournament.actions.tokens import create_token, revoke_token
 from tournament.models import User
+from tournament.pages.accounts.forms import DeleteForm, ProfileForm, TokenForm, uses_password
 from tournament.pages.calendar import feed_url
-from tournament.pages.people.forms import DeleteForm, ProfileForm, TokenForm, uses_password
 from tournament.queries.personal_data import personal_data
 from tournament.web import posted, signed_in, succeeds
 

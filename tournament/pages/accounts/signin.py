@@ -15,8 +15,8 @@ from django.utils.translation import gettext as _
 
 from tournament.actions.owners import site_owners
 from tournament.models import User
+from tournament.pages.accounts.forms import ChangePasswordForm, ResetForm, SignUpForm
 from tournament.pages.limits import limited
-from tournament.pages.people.forms import ChangePasswordForm, ResetForm, SignUpForm
 from tournament.web import View
 
 logger = logging.getLogger(__name__)

@@ -11,8 +11,8 @@ from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
 from tournament.models import User
-from tournament.pages.people.address import ask_to_confirm
-from tournament.pages.people.browsers import known_mark, remember_browser
+from tournament.pages.accounts.address import ask_to_confirm
+from tournament.pages.accounts.browsers import known_mark, remember_browser
 from tournament.web import site_url
 
 USERNAME_RULES = [
