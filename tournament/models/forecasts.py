@@ -34,9 +34,10 @@ class ForecastManager(models.Manager["Forecast"]):
                 " WHERE question_id = %s ORDER BY participant_id, at, id",
                 [question.pk],
             )
-            cells = list(chain.from_iterable(cursor.fetchall()))
-        reports = np.frombuffer(b"".join(cells[2::3]), "<f8").reshape(-1, len(question.outcomes))
-        forecasts = Forecasts(np.array(cells[0::3], np.int64), np.array(cells[1::3], np.int64), reports)
+            count = len(question.outcomes)
+            rows = np.fromiter(cursor, [("participant", "i8"), ("at", "i8"), ("packed", f"V{8 * count}")])
+        people, times, packed = (rows[name].copy() for name in ("participant", "at", "packed"))
+        forecasts = Forecasts(people, times, packed.view("<f8").reshape(-1, count))
         return forecasts[~np.isin(forecasts.participants, [*excluding])] if excluding else forecasts
 
     def append_imported(

@@ -16,6 +16,7 @@ def run(contest):
     for work, visitor, address, text in [
         ("Leaderboard as CSV", member, f"/t/{SLUG}/leaderboard.csv", contest.entry.name),
         ("Leaderboard as xlsx", member, f"/t/{SLUG}/leaderboard.xlsx", "xl/worksheets/sheet1.xml"),
+        ("Download of one's data", member, "/account/data.json", contest.entry.name),
         ("Own forecasts as CSV", member, f"/t/{SLUG}/my-forecasts.csv", contest.last.key),
         (
             "Gradebook as CSV",

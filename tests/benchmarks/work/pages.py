@@ -52,7 +52,6 @@ def _pages(contest):
         ("Losses", "/losses/", "Strictly proper"),
         ("Account", "/account/", title),
         ("Tokens", "/account/tokens/", "benchmark"),
-        ("Download of one's data", "/account/data.json", contest.entry.name),
     ]
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import count, cycle
+from urllib.parse import urlencode
 
 from django.db.models import Max
 
@@ -29,8 +30,8 @@ def run(contest):
         return lambda: visitor.send_json("POST", API, body).status == 200
 
     def by_form(address, questions):
-        fields = as_form(questions)
-        return lambda: browser.send_form(address, fields).status == 302
+        body = urlencode(as_form(questions))
+        return lambda: browser.post(address, body, "application/x-www-form-urlencoded").status == 302
 
     yield _submitting("One forecast (API)", 1, lambda: by_api(script, live)).within(**ONE)
     yield _submitting("One forecast (browser)", 1, lambda: by_form(page, live)).within(**ONE)
