@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from scoring.fields import PackedField
 from scoring.losses import LossFunction
 from scoring.standings import ENTRY, Standings
-from scoring.timeline import QuestionScores, Rules, Skips
+from scoring.timeline import DEFAULT_COVERAGE_PERCENT, QuestionScores, Rules, Skips
 
 DEFAULT_LOSS = "brier"
 MAX_OUTCOMES = 50
@@ -97,7 +97,9 @@ class Board(models.Model):
         _("a skipped question"), max_length=7, choices=SKIPS, default=Skips.UNIFORM.value
     )
     coverage = models.PositiveSmallIntegerField(
-        _("percentage to answer for a rank"), default=80, validators=[MaxValueValidator(100)]
+        _("percentage to answer for a rank"),
+        default=DEFAULT_COVERAGE_PERCENT,
+        validators=[MaxValueValidator(100)],
     )
     # Cache keys: random, so that none comes round again after a rollback or a restore.
     # `version` changes with anything that the board shows, `scores_version` only with its numbers.

@@ -17,6 +17,7 @@ Floats = NDArray[np.float64]
 
 # The time of an imported forecast that has none: before all others, and never late.
 NO_TIME = -(2**62)
+DEFAULT_COVERAGE_PERCENT = 80
 
 
 class Skips(StrEnum):
@@ -30,7 +31,7 @@ class Rules:
     loss: LossFunction
     skips: Skips = Skips.UNIFORM
     # Under `omit`, the share of the resolved weight that a person must answer to be ranked.
-    coverage: float = 0.8
+    coverage: float = DEFAULT_COVERAGE_PERCENT / 100
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,9 @@ from decimal import Decimal
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-SUM_TOLERANCE = Decimal("0.02")
+from scoring import reports
+
+SUM_TOLERANCE = Decimal(str(reports.SUM_TOLERANCE))
 # Far below anything meant, and keeps exponents within what decimals and floats can hold.
 SMALLEST = Decimal("1e-300")
 

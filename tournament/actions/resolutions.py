@@ -164,16 +164,16 @@ def _stop_forecasts(question: Question) -> None:
 def _log_line(question: Question, result: Result, actor: User | None) -> LogEntry:
     label = None if result.outcome is None else question.outcomes[result.outcome]
     if question.resolution:
-        kind = Kind.CORRECTED
+        kind = Kind.ANNULLED if label is None else Kind.CORRECTED
         text = _("It was %(old)s, and is now %(new)s.") % {
             "old": _verdict(question.outcome),
             "new": _verdict(label),
         }
+    elif label is None:
+        kind, text = Kind.ANNULLED, _("It counts for nobody.")
     else:
         kind, text = Kind.RESOLVED, _("The outcome is “%s”.") % label
-    if label is None:
-        kind, text = Kind.ANNULLED, text if question.resolution else _("It counts for nobody.")
-    elif result.known_at:
+    if label is not None and result.known_at:
         text += " " + _("Known from %s.") % written(result.known_at, question.tournament.zone)
     return LogEntry(tournament=question.tournament, actor=actor, kind=kind, text=text, question=question)
 

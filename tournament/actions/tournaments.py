@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from scoring import resolution
 from scoring.models import DEFAULT_LOSS, Board, Loss
-from scoring.timeline import Skips
+from scoring.timeline import DEFAULT_COVERAGE_PERCENT, Skips
 from tournament.actions.log import Kind, record
 from tournament.actions.questions import EDITABLE
 from tournament.actions.rules import check_rules, lock_unchanged
@@ -22,7 +22,7 @@ def create_tournament(
     actor: User | None,
     loss: Loss | None = None,
     skips: str = Skips.UNIFORM,
-    coverage: int = 80,
+    coverage: int = DEFAULT_COVERAGE_PERCENT,
 ) -> Tournament:
     """Store a new tournament with its rules. Whoever creates it organises it."""
     loss = loss or Loss.objects.get(name=DEFAULT_LOSS)
@@ -76,6 +76,7 @@ def copy_tournament(
     """The same rules and questions, as drafts with their dates moved by `shift`, and nobody's forecasts."""
     copy = Tournament(**{name: getattr(source, name) for name in DETAILS} | {"title": title, "slug": slug})
     board = source.board
+    # Before the transaction, prove the loss for the questions and for the copy while it has none.
     check_rules(source, board.loss, board.skips, board.coverage)
     check_rules(copy, board.loss, board.skips, board.coverage)
     with transaction.atomic():
