@@ -52,11 +52,9 @@ def test_saving_other_settings_keeps_a_name_chosen_for_one_tournament(tournament
     assert (ann.entries.get().name, User.objects.get(pk=ann.pk).wants_reminders) == ("Owl", False)
 
 
-def test_changing_the_address_needs_the_password_and_a_free_address(client_of, ann):
-    make.user("Cy", email="cy@example.org")
+def test_changing_the_address_needs_the_password(client_of, ann):
     change = partial(client_of(ann).post, "/account/email/")
     assert "not your password" in change({"email": "ann@example.org", "password": "wrong"}).text
-    assert "Another account" in change({"email": "CY@example.org", "password": make.PASSWORD}).text
     change({"email": "Ann@Example.org", "password": make.PASSWORD})
     assert User.objects.get(pk=ann.pk).email == "ann@example.org"
 

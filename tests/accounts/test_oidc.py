@@ -11,6 +11,7 @@ from django.test import Client
 
 from tests import make
 from tests.accounts.conftest import free_port
+from tournament.actions.addresses import confirmed_users
 from tournament.actions.owners import owner_claim_path
 from tournament.models import User
 from tournament.settings import accounts
@@ -72,11 +73,20 @@ def test_a_newcomer_chooses_a_name_returns_to_their_page_and_is_known_next_time(
 @pytest.mark.parametrize("verified", [False, True])
 def test_a_matching_address_never_opens_an_existing_account(client, through_provider, verified):
     owner = make.user("Olga", email="olga@acme.example", is_superuser=True)
+    EmailAddress.objects.create(user=owner, email=owner.email, verified=True)
     form = through_provider(client, "66", email=owner.email, email_verified=verified).url
     assert "already has that address" in client.post(form, {"public_name": "O", "email": owner.email}).text
     assert not get_user(client).is_authenticated
     client.post(form, {"public_name": "O"})
     assert (get_user(client).is_superuser, get_user(client).email) == (False, "")
+
+
+def test_an_address_that_someone_else_only_typed_goes_to_whom_the_provider_names(client, through_provider):
+    email = "olga@acme.example"
+    Client().post("/accounts/signup/", {"username": "Squatter", "password1": make.PASSWORD, "email": email})
+    form = through_provider(client, "66", email=email, email_verified=True).url
+    client.post(form, {"public_name": "Olga", "email": email})
+    assert confirmed_users().get().display_name == "Olga"
 
 
 def test_an_address_counts_as_confirmed_only_if_the_provider_vouches_for_it(through_provider):

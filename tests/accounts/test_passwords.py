@@ -45,6 +45,13 @@ def test_an_unknown_former_or_passwordless_address_gets_the_same_page_and_no_mai
     assert len(inbox) == 1
 
 
+def test_a_link_is_not_mailed_to_a_domain_that_only_looks_the_same_in_capitals(inbox, db):
+    make.user("Di", email="Di@mail.example")
+    ask_for_reset("di@ma\N{LATIN SMALL LETTER DOTLESS I}l.example")
+    ask_for_reset("di@mail.example")
+    assert inbox.recipients == ["di@mail.example"]
+
+
 def test_a_mail_server_that_is_down_is_reported(inbox, settings, cy):
     settings.EMAIL_PORT = free_port()
     assert "could not be sent" in ask_for_reset(cy.email).text
