@@ -9,6 +9,7 @@ from django.core import signing
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Lower
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
@@ -20,6 +21,8 @@ SALT = "confirm address"
 LINK_LIFETIME = timedelta(days=3)
 MAILS_A_DAY = 3
 DAY = 24 * 3600
+# Each costs a password check at every sign-in by that address, and a mail at every reset.
+MOST_TYPISTS = 5
 
 
 def confirmed_users() -> QuerySet[User]:
@@ -28,13 +31,26 @@ def confirmed_users() -> QuerySet[User]:
     return User.objects.filter(Exists(proof))
 
 
+def holder_of(email: str) -> User | None:
+    return confirmed_users().filter(email=email.lower()).first()
+
+
+def accounts_at(email: str) -> list[User]:
+    """Whom an address may sign in or reset: its holder or, until it has one, the first few who typed it."""
+    if holder := holder_of(email):
+        return [holder]
+    # Not `iexact`: PostgreSQL compares capitals, where a dotless i in someone else's domain passes for an i.
+    typists = User.objects.alias(address=Lower("email")).filter(address=email.lower()).exclude(email="")
+    return list(typists.order_by("pk")[:MOST_TYPISTS])
+
+
 def needs_confirming(user: User) -> bool:
     return bool(settings.MAIL_ENABLED and user.email) and not confirmed_users().contains(user)
 
 
 @transaction.atomic
 def change_email(user: User, email: str) -> None:
-    if email and User.objects.filter(email__iexact=email).exclude(pk=user.pk).exists():
+    if holder_of(email) not in (None, user):
         raise ValidationError({"email": _("Another account has that address.")})
     user.email = email.lower()
     user.save(update_fields=["email"])
@@ -45,7 +61,7 @@ def change_email(user: User, email: str) -> None:
 def send_confirmation(user: User) -> None:
     if any(seconds_to_wait("confirm", who, MAILS_A_DAY, DAY) for who in (user.pk, quote(user.email.lower()))):
         raise ValidationError(_("Several links have been sent today. Use one of those, or try tomorrow."))
-    token = signing.dumps([user.pk, user.email], salt=SALT)
+    token = signing.dumps(user.email, salt=SALT)
     context = {"link": settings.PUBLIC_URL + reverse("account_confirm", args=[token])}
     message = compose(user.email, _("Confirm your address"), "mail/confirmation.txt", context)
     if not deliver([Letter(message)]).sent:
@@ -54,12 +70,16 @@ def send_confirmation(user: User) -> None:
 
 @transaction.atomic
 def confirm_email(user: User, token: str) -> None:
-    """Only the account that asked can use the link, so a stranger who gets it confirms nothing."""
+    """A link works for whichever account opens it, if that gave the address.
+
+    So opening one that a stranger asked for does nothing for the stranger, who also gains nothing by using up
+    the day's links.
+    """
     try:
-        is_theirs = signing.loads(token, salt=SALT, max_age=LINK_LIFETIME) == [user.pk, user.email]
+        is_theirs = signing.loads(token, salt=SALT, max_age=LINK_LIFETIME) == user.email
     except signing.BadSignature:
         is_theirs = False
     if not is_theirs:
-        raise ValidationError(_("That link has expired, or is for another account or address."))
+        raise ValidationError(_("That link has expired, or is for another address than this account's."))
     change_email(user, user.email)
     EmailAddress.objects.update_or_create(user=user, email=user.email, defaults={"verified": True})

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
-from tournament.actions.addresses import confirmed_users
+from tournament.actions.addresses import holder_of
 from tournament.actions.tournaments import add_organisers, remove_organisers
 from tournament.admin.access import organiser_view
 from tournament.admin.forms import Form, form_page
@@ -60,7 +60,7 @@ def _find(request: HttpRequest, form: OrganiserForm) -> User:
     if seconds_to_wait("find-organiser", request.user.pk, TRIES_PER_MINUTE):
         raise ValidationError(_("That was a lot of tries. Please wait a minute."))
     typed, active = form.cleaned_data["username"], User.objects.filter(is_active=True)
-    if user := confirmed_users().filter(email=typed.lower(), is_active=True).first():
+    if (user := holder_of(typed)) and user.is_active:
         return user
     user = active.filter(username=typed).first() or active.filter(username__iexact=typed).first()
     if user is None:

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from tournament.settings.environment import PUBLIC_URL, TRUSTED_PROXIES, env, given
 
 AUTH_USER_MODEL = "tournament.User"
-AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
+AUTHENTICATION_BACKENDS = ["tournament.pages.accounts.backend.Backend"]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{rule}Validator"}
     for rule in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -21,6 +21,8 @@ ACCOUNT_USERNAME_VALIDATORS = "tournament.pages.accounts.adapters.USERNAME_RULES
 ACCOUNT_LOGIN_METHODS = {"username", "email"}
 # Signing up must work without mail. Where there is mail, actions/addresses.py confirms addresses.
 ACCOUNT_EMAIL_VERIFICATION = "none"
+# With this, allauth lets several accounts give one address. The adapter refuses one that is confirmed.
+ACCOUNT_PREVENT_ENUMERATION = "strict"
 ACCOUNT_EMAIL_UNKNOWN_ACCOUNTS = False
 ACCOUNT_EMAIL_SUBJECT_PREFIX = ""
 ACCOUNT_LOGIN_ON_PASSWORD_RESET = True

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions.addresses import holder_of
 from tournament.models import User
 from tournament.pages.accounts.address import ask_to_confirm
 from tournament.pages.accounts.browsers import known_mark, remember_browser
@@ -32,6 +33,11 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
             "a browser where you have signed in before."
         ),
     }
+
+    def validate_unique_email(self, email: str) -> str:
+        if holder_of(email):
+            raise self.validation_error("email_taken")
+        return email
 
     def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
         """allauth counts wrong passwords by the name given here. Known browsers are counted apart."""

@@ -11,6 +11,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from tournament.actions.accounts import clean_public_name
+from tournament.actions.addresses import accounts_at
 from tournament.models import User
 from tournament.models.accounts import NAME_LENGTH
 
@@ -95,8 +96,7 @@ class ResetForm(Form, allauth.ResetPasswordForm):  # type: ignore[misc]
     def clean_email(self) -> str:
         """An account made through the provider gets no password, which would outlast its access there."""
         email: str = self.cleaned_data["email"]
-        holders = User.objects.filter(email__iexact=email, is_active=True)
-        self.users = [user for user in holders if user.has_usable_password()]
+        self.users = [user for user in accounts_at(email) if user.is_active and user.has_usable_password()]
         return email
 
 
