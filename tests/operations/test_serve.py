@@ -10,6 +10,7 @@ from tests.operations import classroom
 from tests.operations.manual import ROOT
 from tests.operations.seed import PEOPLE
 from tests.operations.services import listening, tool, wait_until
+from tests.operations.site import MANAGE
 from tests.operations.traffic import API, Browser, chance, stored_forecasts
 
 pytestmark = pytest.mark.slow
@@ -38,6 +39,34 @@ def test_a_first_start_with_the_demo_until_ctrl_c(new_service):
     site.start("--demo")
     wait_until(lambda: "running at" in site.log(), "the greeting")
     assert site.count("tournament_tournament") == 0 and "owner" not in site.log()
+
+
+def test_it_stops_when_each_of_its_processes_is_told_to_twice(new_service):
+    site = new_service().start()
+    site.signal_all(signal.SIGTERM)
+    site.signal_all(signal.SIGTERM)
+    site.process.wait(30)
+    assert not listening(site.port)
+
+
+def test_it_stops_with_its_terminal_unless_under_nohup(new_service):
+    site = new_service().start()
+    site.signal_all(signal.SIGHUP)
+    assert site.process.wait(30) == 0
+    assert "ERROR" not in site.log()
+
+    site.launch(tool("nohup"), *MANAGE, "serve", "--port", site.port, "--workers", 1, env=site.env)
+    workers = site.workers()
+    site.signal_all(signal.SIGHUP)
+    with pytest.raises(subprocess.TimeoutExpired):
+        site.process.wait(2)
+    assert site.workers() == workers and Browser(site.url).get("/healthz").status_code == 200
+
+
+def test_expired_sessions_are_forgotten_at_the_start(site):
+    site.stop()
+    site.query("INSERT INTO django_session VALUES ('old', '', '2020-01-01'), ('new', '', '2999-01-01')")
+    assert site.start().query("SELECT session_key FROM django_session") == [("new",)]
 
 
 def test_a_classroom_needs_no_settings(tmp_path):

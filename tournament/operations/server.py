@@ -1,8 +1,5 @@
 """The web server: granian, with one Reception in each worker process."""
 
-import multiprocessing
-import os
-import signal
 import socket
 import threading
 import time
@@ -14,15 +11,14 @@ import ifaddr
 from django.conf import settings
 from django.core.cache import caches
 from django.core.wsgi import get_wsgi_application
-from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from tournament.operations.reception import Reception
+from tournament.operations.stopping import StoppableGranian, follow_parent
 
 # Requests that one worker can hold, read and stamped, at once.
 WAITING_ROOM = 512
-SECONDS_TO_FINISH = 10
 EVERY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
@@ -43,7 +39,7 @@ def own_addresses() -> list[str]:
 def run(address: str, port: int, workers: int, when_ready: Callable[[], None]) -> None:
     """Serve until interrupted."""
     threading.Thread(target=_await_port, args=(address, port, when_ready), daemon=True).start()
-    Granian(
+    StoppableGranian(
         f"{__name__}:worker",
         factory=True,
         address=address,
@@ -56,30 +52,17 @@ def run(address: str, port: int, workers: int, when_ready: Callable[[], None]) -
         backpressure=4 * WAITING_ROOM,
         backpressure_timeout=10_000,
         respawn_failed_workers=True,
-        workers_kill_timeout=SECONDS_TO_FINISH,
         log_level=LogLevels.error,
     ).serve()
 
 
 def worker() -> Reception:
-    if hasattr(signal, "pthread_sigmask"):
-        # The parent passes Ctrl-C on as SIGTERM. Sent both at once, granian's worker often notices neither.
-        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    follow_parent()
     reception = Reception(get_wsgi_application())
     # Now, rather than during the first request.
     import_module(settings.ROOT_URLCONF)
     caches.all()
     return reception
-
-
-def _stop_with_parent() -> None:
-    """A worker that outlived a killed server would keep the port from its replacement."""
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os.kill(os.getpid(), signal.SIGTERM)
-        time.sleep(SECONDS_TO_FINISH)
-        os._exit(1)
 
 
 def _await_port(address: str, port: int, then: Callable[[], None]) -> None:
