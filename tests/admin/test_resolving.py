@@ -5,7 +5,7 @@ import time_machine
 from django.utils import timezone
 
 from tests import make
-from tournament.actions.resolutions import close_early, resolve
+from tournament.actions.resolutions import close_early, resolve, settle
 from tournament.models import Question
 
 DAY_0 = datetime(2030, 1, 1, tzinfo=UTC)
@@ -60,6 +60,21 @@ def test_a_stale_page_overrules_another_organiser_only_when_sent_again(visit, cu
     assert stored(cup).outcome == "A"
     assert page.send().saved
     assert stored(cup).state == state
+
+
+def test_a_resolution_that_wins_the_race_for_the_lock_is_not_overruled_unseen(visit, cup, monkeypatch):
+    close_early(cup, None)
+    page = visit(step(cup, "resolve"))
+
+    def overtaken(*arguments):
+        monkeypatch.undo()
+        resolve(cup, None, "A")
+        return settle(*arguments)
+
+    monkeypatch.setattr("tournament.actions.resolutions.settle", overtaken)
+    page = page.send(outcome="B")
+    assert "just changed" in page.errors["__all__"] and stored(cup).outcome == "A"
+    assert page.send().saved and stored(cup).outcome == "B"
 
 
 def test_a_resolution_sent_twice_is_logged_once(visit, tournament, rain):

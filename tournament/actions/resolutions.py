@@ -27,11 +27,15 @@ from tournament.queries.rescoring import score
 
 @dataclass(frozen=True)
 class Decision:
-    """The label of a question's outcome, or None to annul it."""
+    """The label of a question's outcome, or None to annul it.
+
+    Given `seen`, the id of the resolution that the organiser was shown or 0 for none, it overrules no other.
+    """
 
     question: Question
     outcome: str | None
     known_at: datetime | None = None
+    seen: int | None = None
 
 
 def resolve(question: Question, actor: User | None, outcome: str, known_at: datetime | None = None) -> None:
@@ -63,10 +67,11 @@ def settle(tournament: Tournament, actor: User | None, decisions: Sequence[Decis
 
 
 @transaction.atomic
-def undo(question: Question, actor: User | None) -> None:
+def undo(question: Question, actor: User | None, seen: int | None = None) -> None:
     board, question = _lock_one(question)
     if not question.resolution_id:
         raise ValidationError(_("%s is not resolved, so there is nothing to undo.") % question.key)
+    _require_unchanged(question, seen)
     text = _("It was %s. The question stays closed.") % _verdict(question.outcome)
     resolution.undo(board, [question.resolution_id])
     record(question.tournament, actor, Kind.UNDONE, text, question=question)
@@ -147,12 +152,20 @@ def _result(question: Question, decision: Decision, rules: Rules, disqualified: 
     known_at = decision.known_at or (previous.known_at if previous else None)
     if previous and (previous.outcome, previous.known_at) == (outcome, known_at):
         return None
+    _require_unchanged(question, decision.seen)
     if question.state == State.OPEN:
         _stop_forecasts(question)
     if outcome is None:
         return Result(known_at=known_at)
     window = question.window(cutoff_from(question.closes, question.closed_at, known_at))
     return Result(outcome, known_at, score(question, window, outcome, rules, disqualified))
+
+
+def _require_unchanged(question: Question, seen: int | None) -> None:
+    if seen is not None and seen != (question.resolution_id or 0):
+        raise ValidationError(
+            _("Someone has just changed this question's outcome. If you still mean yours, send it again.")
+        )
 
 
 def _stop_forecasts(question: Question) -> None:

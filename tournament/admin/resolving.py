@@ -6,7 +6,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -77,27 +76,16 @@ def resolve(request: HttpRequest, question: Question) -> HttpResponse:
     if context["backdated"] and request.POST.get("backdated") != context["backdated"]:
         return _page(request, question, form, **context)
 
-    def settle() -> None:
-        outcome = form.cleaned_data["outcome"]
-        if known_at or outcome != question.outcome:
-            _require_unchanged(request, question)
-        resolutions.resolve(question, signed_in(request), outcome, known_at)
-
-    if succeeds(form, settle):
+    if succeeds(form, lambda: _settle(request, question, form.cleaned_data["outcome"], known_at)):
         return _done(request, question, _("Resolved as “%s”.") % form.cleaned_data["outcome"])
     return _page(request, question, form, **context)
 
 
 def annul(request: HttpRequest, question: Question) -> HttpResponse:
-    def settle() -> None:
-        if question.state != State.ANNULLED:
-            _require_unchanged(request, question)
-        resolutions.annul(question, signed_in(request))
-
     return _confirm(
         request,
         question,
-        settle,
+        lambda: _settle(request, question, None),
         _("Annulled."),
         title=_("Annul this question?"),
         warning=_(
@@ -109,15 +97,10 @@ def annul(request: HttpRequest, question: Question) -> HttpResponse:
 
 
 def undo(request: HttpRequest, question: Question) -> HttpResponse:
-    def clear() -> None:
-        if question.resolution:
-            _require_unchanged(request, question)
-        resolutions.undo(question, signed_in(request))
-
     return _confirm(
         request,
         question,
-        clear,
+        lambda: resolutions.undo(question, signed_in(request), _seen(request)),
         _("The resolution is undone."),
         title=_("Undo the resolution?"),
         warning=_("The question leaves the leaderboard and waits to be resolved again. It stays closed."),
@@ -170,11 +153,15 @@ def _consequences(question: Question, known_at: datetime | None = None) -> dict[
     return {"share": share, "late": late, "backdated": str(known_at) if known_at and (share or late) else ""}
 
 
-def _require_unchanged(request: HttpRequest, question: Question) -> None:
-    if request.POST.get("seen", "") != str(question.resolution_id or ""):
-        raise ValidationError(
-            _("Someone has just changed this question's outcome. If you still mean yours, send it again.")
-        )
+def _settle(
+    request: HttpRequest, question: Question, outcome: str | None, known_at: datetime | None = None
+) -> None:
+    decision = resolutions.Decision(question, outcome, known_at, _seen(request))
+    resolutions.settle(question.tournament, signed_in(request), [decision])
+
+
+def _seen(request: HttpRequest) -> int:
+    return forms.IntegerField(required=False).clean(request.POST.get("seen")) or 0
 
 
 def _confirm(
@@ -192,6 +179,8 @@ def _confirm(
 
 
 def _page(request: HttpRequest, question: Question, form: Form, **context: Any) -> HttpResponse:
+    if form.errors:  # Perhaps because of someone else's decision, made since the question was read.
+        question.refresh_from_db(fields=["resolution", "closed_at"])
     shared = {"template": "admin/question_confirm.html", "back": page_url(question, "change")}
     return form_page(request, form, tournament=question.tournament, question=question, **shared | context)
 
