@@ -60,7 +60,9 @@ def test_restoring_a_running_site_leaves_nothing_of_what_came_later(site, people
     assert_promise_kept(site, people)
 
 
-def test_restoring_succeeds_while_people_submit(site, people):
+def test_whatever_is_acknowledged_during_a_restore_is_on_the_site_or_in_the_backup_made_first(
+    site, people, new_service
+):
     backup = site.run("backup")
     with people.forecasting():
         people.wait_for(50)
@@ -70,6 +72,9 @@ def test_restoring_succeeds_while_people_submit(site, people):
     stored = stored_forecasts(site)
     assert stored and not stored & earlier
     site.run("verify")
+    replaced = new_service()
+    replaced.run("restore", *Path(site.env["CANDOR_DATA_DIR"]).glob("backups/before-restore-*"))
+    assert stored | stored_forecasts(replaced) == people.acknowledged()
 
 
 def test_a_restore_that_postgresql_refuses_changes_nothing(new_service, postgres, seeded):

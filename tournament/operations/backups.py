@@ -4,7 +4,7 @@ import os
 import sqlite3
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,21 +48,36 @@ def back_up(target: Path) -> Path:
 
 def restore(source: Path, *, replace: bool) -> Path | None:
     """Make the site what `source` holds, in one transaction. Returns a backup of what it replaced."""
+    previous = None
+
+    def keep_what_is_here() -> None:
+        """Called once writers are locked out, so that it misses nothing that was acknowledged."""
+        nonlocal previous
+        if User.objects.exists() or Tournament.objects.exists():
+            if not replace:
+                raise ValidationError(
+                    "This site already has data. Add --replace to restore over it; it is backed up first."
+                )
+            previous = back_up(dated_path("before-restore"))
+
+    copy_in = postgres.copy_in if connection.vendor == "postgresql" else _copy_into_sqlite
     with _draft_in(data_path("")) as draft:
         _prepare(source, draft)
-        occupied = User.objects.exists() or Tournament.objects.exists()
-        if occupied and not replace:
-            raise ValidationError(
-                "This site already has data. Add --replace to restore over it; it is backed up first."
-            )
-        previous = back_up(dated_path("before-restore")) if occupied else None
         with closing(sqlite3.connect(draft)) as copy:
-            if connection.vendor == "postgresql":
-                postgres.copy_in(copy)
-            else:
-                copy.backup(_live_sqlite())
+            copy_in(copy, keep_what_is_here)
     cache.clear()
     return previous
+
+
+def _copy_into_sqlite(copy: sqlite3.Connection, once_locked: Callable[[], None]) -> None:
+    """The first page takes the write lock, and other connections see the old site until the last."""
+
+    def after_page(status: int, remaining: int, total: int) -> None:
+        if status == sqlite3.SQLITE_OK and remaining == total - 1:
+            once_locked()
+
+    with closing(connection.get_new_connection(connection.get_connection_params())) as site:
+        copy.backup(site, pages=1, progress=after_page)
 
 
 def _prepare(source: Path, draft: Path) -> None:

@@ -23,8 +23,10 @@ AS_IN_SQLITE: dict[str, Callable[[Any], str]] = {
 
 
 def copy_out(file: sqlite3.Connection) -> None:
+    under_copy_in = connection.in_atomic_block  # Its locks already hold every table still.
     with transaction.atomic(), connection.cursor() as cursor, file:
-        cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+        if not under_copy_in:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         for model in _models():
             table, columns = _names(model)
             blanks = ", ".join("?" * len(model._meta.local_concrete_fields))
@@ -32,10 +34,14 @@ def copy_out(file: sqlite3.Connection) -> None:
             file.executemany(f"INSERT INTO {table} ({columns}) VALUES ({blanks})", _rows(model))
 
 
-def copy_in(file: sqlite3.Connection) -> None:
+def copy_in(file: sqlite3.Connection, once_locked: Callable[[], None]) -> None:
+    tables = ", ".join(_names(model)[0] for model in _models())
     try:
         with transaction.atomic(), connection.cursor() as cursor, connection.wrap_database_errors:
-            _empty_every_table()
+            _lock(tables)
+            once_locked()
+            # RESTART IDENTITY also makes later changes to the sequences roll back with the rest.
+            cursor.execute(f"TRUNCATE {tables} RESTART IDENTITY")
             for table, columns in map(_names, _models()):
                 with cursor.copy(f"COPY {table} ({columns}) FROM STDIN") as copy:
                     for row in file.execute(f"SELECT {columns} FROM {table}"):
@@ -47,14 +53,12 @@ def copy_in(file: sqlite3.Connection) -> None:
         raise ValidationError(f"PostgreSQL refused the backup, and nothing was changed: {error}") from error
 
 
-def _empty_every_table() -> None:
+def _lock(tables: str) -> None:
     """Requests lock tables in other orders, so give way before it comes to a deadlock, and try again."""
-    tables = ", ".join(_names(model)[0] for model in _models())
     for _attempt in range(ATTEMPTS):
         with suppress(OperationalError), transaction.atomic(), connection.cursor() as cursor:
             cursor.execute("SET LOCAL lock_timeout = 200")
-            # RESTART IDENTITY also makes later changes to the sequences roll back with the rest.
-            cursor.execute(f"TRUNCATE {tables} RESTART IDENTITY")
+            cursor.execute(f"LOCK {tables}")
             return
         time.sleep(0.05)
     raise ValidationError("The database stayed busy, so nothing was changed. Stop the site and try again.")

@@ -21,7 +21,7 @@ class StoppableGranian(MPServer):
     def signal_handler_reload(self, *_: object) -> None:
         """Granian would take the closing of its terminal as a cue to restart the workers."""
         if not self.under_nohup:
-            self.signal_handler_interrupt()
+            self.signal_handler_interrupt()  # type: ignore[no-untyped-call]
 
 
 class _Flag:
