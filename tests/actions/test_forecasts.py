@@ -1,5 +1,6 @@
 from datetime import timedelta
 from decimal import Decimal
+from itertools import permutations
 
 import pytest
 from django.core.exceptions import PermissionDenied, ValidationError
@@ -12,6 +13,7 @@ from tournament.actions.resolutions import close_early, resolve
 from tournament.actions.rules import disqualify
 from tournament.models import Forecast, Participant, Question
 from tournament.probabilities import parse_percentage
+from tournament.queries.rescoring import verify
 from tournament.visibility import viewer_of
 
 HOUR = timedelta(hours=1)
@@ -73,6 +75,20 @@ def test_updates_append_and_repeats_do_not(ann, bob, rain):
     make.forecast(bob, rain, 0.6)
     rain.refresh_from_db()
     assert (Forecast.objects.count(), rain.forecast_count, rain.forecaster_count) == (5, 5, 2)
+
+
+@pytest.mark.parametrize("standing", [0.2, None])
+@pytest.mark.parametrize("handled", [*permutations(range(3))])
+def test_what_was_sent_last_stands_whatever_the_order_of_handling(ann, rain, time_machine, standing, handled):
+    make.forecast(ann, rain, 0.1)
+    make.forecast(ann, rain, standing)
+    start, sent = timezone.now() + HOUR, [standing, 0.9, standing]
+    for position in handled:
+        time_machine.move_to(start + position * HOUR, tick=False)
+        make.forecast(ann, rain, sent[position])
+    last = Forecast.objects.newest(ann.entries.get(), [rain])[rain.pk]
+    assert (None if last.withdrawn else last.probabilities[1], last.time) == (standing, start + 2 * HOUR)
+    assert verify(rain.tournament) == []
 
 
 def test_a_new_rationale_makes_a_new_row(ann, rain):

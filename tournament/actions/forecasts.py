@@ -136,17 +136,18 @@ def _append(
         row.participant = entry
         repeated = _repeats(row, answers[position].rationale.strip(), newest.get(row.question_id))
         (receipt.unchanged if repeated else receipt.stored).append(position)
-    stored = Forecast.objects.bulk_create(rows[position] for position in receipt.stored)
+    _note_repeats([newest.get(rows[position].question_id) for position in receipt.unchanged], receipt.at)
+    stored = [rows[position] for position in receipt.stored]
+    restated = [copy for row in stored if (copy := _overtaking_repeat(row, newest.get(row.question_id)))]
+    Forecast.objects.bulk_create([*stored, *restated])
     Rationale.objects.bulk_create(
         Rationale(forecast=rows[position], text=text)
         for position in receipt.stored
         if (text := answers[position].rationale.strip())
     )
-    for is_first in (True, False):
-        if ids := [row.question_id for row in stored if (row.question_id not in newest) == is_first]:
-            Question.objects.filter(pk__in=ids).update(
-                forecast_count=F("forecast_count") + 1, forecaster_count=F("forecaster_count") + int(is_first)
-            )
+    _count([row for row in stored if row.question_id not in newest], forecasters=1)
+    _count([row for row in stored if row.question_id in newest])
+    _count(restated)
 
 
 def _repeats(row: Forecast, rationale: str, newest: Forecast | None) -> bool:
@@ -155,3 +156,28 @@ def _repeats(row: Forecast, rationale: str, newest: Forecast | None) -> bool:
         return row.withdrawn and (newest is None or newest.withdrawn)
     same = np.array_equal(row.probabilities, newest.probabilities)
     return same and (not rationale or Rationale.objects.filter(forecast=newest, text=rationale).exists())
+
+
+def _note_repeats(standing: Sequence[Forecast | None], stamp: datetime) -> None:
+    at = to_micros(stamp)
+    if ids := [row.pk for row in standing if row and at > (row.repeated_at or row.at)]:
+        Forecast.objects.filter(pk__in=ids).update(repeated_at=at)
+
+
+def _overtaking_repeat(row: Forecast, newest: Forecast | None) -> Forecast | None:
+    """A repeat that was sent after `row` but handled first. It needs a row after all, to stay standing."""
+    if not (newest and newest.repeated_at and newest.at <= row.at < newest.repeated_at):
+        return None
+    return Forecast(
+        question=row.question,
+        participant=row.participant,
+        at=newest.repeated_at,
+        probabilities=newest.probabilities,
+    )
+
+
+def _count(rows: Sequence[Forecast], forecasters: int = 0) -> None:
+    if rows:
+        Question.objects.filter(pk__in=[row.question_id for row in rows]).update(
+            forecast_count=F("forecast_count") + 1, forecaster_count=F("forecaster_count") + forecasters
+        )

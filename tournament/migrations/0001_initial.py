@@ -95,6 +95,7 @@ class Migration(migrations.Migration):
                         default=True, verbose_name="remind me by e-mail of questions about to close"
                     ),
                 ),
+                ("sign_outs", models.PositiveIntegerField(default=0, editable=False)),
                 (
                     "groups",
                     models.ManyToManyField(
@@ -297,6 +298,7 @@ class Migration(migrations.Migration):
                 ("at", models.BigIntegerField()),
                 ("probabilities", scoring.fields.PackedField("<f8", editable=False)),
                 ("imported", models.BooleanField(default=False, verbose_name="imported")),
+                ("repeated_at", models.BigIntegerField(editable=False, null=True)),
                 (
                     "participant",
                     models.ForeignKey(
@@ -342,6 +344,27 @@ class Migration(migrations.Migration):
             options={
                 "verbose_name": "rationale",
             },
+        ),
+        migrations.CreateModel(
+            name="Departure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="departures",
+                        to="tournament.tournament",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Reminder",

@@ -1,6 +1,7 @@
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext_lazy as _
 
 NAME_LENGTH = 100
@@ -15,6 +16,11 @@ class User(AbstractUser):
     is_bot = models.BooleanField(_("bot"), default=False)
     creates_tournaments = models.BooleanField(_("may create tournaments"), default=False)
     wants_reminders = models.BooleanField(_("remind me by e-mail of questions about to close"), default=True)
+    sign_outs = models.PositiveIntegerField(default=0, editable=False)
+
+    def get_session_auth_hash(self) -> str:
+        """Sessions and calendar addresses end when this changes: with the password, or `sign_outs`."""
+        return salted_hmac("session", f"{self.sign_outs} {self.password}", algorithm="sha256").hexdigest()
 
     @property
     def display_name(self) -> str:

@@ -94,6 +94,8 @@ class Forecast(models.Model):
     at = models.BigIntegerField()  # Microseconds, or NO_TIME.
     probabilities = PackedField("<f8")  # As given, in the order of the outcomes; NaNs withdraw.
     imported = models.BooleanField(_("imported"), default=False)
+    # When it was last sent again, which adds no row. Never scored.
+    repeated_at = models.BigIntegerField(null=True, editable=False)
 
     objects = ForecastManager()
 

@@ -59,3 +59,14 @@ class Reminder(models.Model):
 
     def __str__(self) -> str:
         return f"{self.participant}: {self.question}"
+
+
+class Departure(models.Model):
+    """Enough to recognise a deleted account's entry in an old file, and nothing that can be read back."""
+
+    # It outlives the tournament, whose archive may be restored.
+    tournament = models.ForeignKey(Tournament, models.SET_NULL, null=True, related_name="departures")
+    marks = models.JSONField()  # Keyed hashes, as actions.departures makes them.
+
+    def __str__(self) -> str:
+        return f"Departure {self.pk}"
