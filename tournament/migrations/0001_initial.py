@@ -346,27 +346,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Departure",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("marks", models.JSONField()),
-                (
-                    "tournament",
-                    models.ForeignKey(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="departures",
-                        to="tournament.tournament",
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Reminder",
             fields=[
                 (
@@ -573,6 +552,27 @@ class Migration(migrations.Migration):
                 "verbose_name_plural": "log entries",
                 "ordering": ["-pk"],
             },
+        ),
+        migrations.CreateModel(
+            name="Departure",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("marks", models.JSONField()),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="departures",
+                        to="tournament.tournament",
+                    ),
+                ),
+            ],
         ),
         migrations.CreateModel(
             name="Upload",
