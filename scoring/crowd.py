@@ -1,6 +1,7 @@
 """The crowd on one question: the mean of the standing forecasts, as they are scored."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 from math import isnan
 from operator import itemgetter
@@ -11,6 +12,9 @@ from scoring.losses import LossFunction
 from scoring.timeline import NO_TIME, Floats, Forecasts, Ints, Window, standing_spells
 
 MOST_MOMENTS = 200
+
+Report = list[float] | None  # None is a withdrawal.
+Ruling = tuple[int, int, bool]  # When, who, and whether they are disqualified from then on.
 
 
 @dataclass(frozen=True)
@@ -48,30 +52,47 @@ def crowd_over_time(forecasts: Forecasts, loss: LossFunction, opens: int = NO_TI
     return Crowd(start + moments, np.where(counts[:, None] > 0, means, np.nan), counts)
 
 
-def in_steps(forecasts: Forecasts, people: int) -> Forecasts:
+def in_steps(forecasts: Forecasts, people: int, rulings: Iterable[Ruling] = ()) -> Forecasts:
     """The rows that a live crowd may show, each moved on to the time of the step that lets it in.
 
     A mean that moved with every forecast would tell a watcher each new number. So a step waits until this
     many `people` stand differently than at the step before, and this many have a forecast standing.
     While fewer than that have one, there are no rows.
     """
-    order = np.argsort(forecasts.times, kind="stable")
-    times = forecasts.times[order]
-    reports = [None if isnan(report[0]) else report for report in forecasts.reports[order].tolist()]
-    rows = zip(times.tolist(), forecasts.participants[order].tolist(), reports, strict=True)
-    shown: dict[int, list[float] | None] = {}
-    changed: dict[int, list[float] | None] = {}
-    standing, steps = 0, []
-    for time, together in groupby(rows, itemgetter(0)):
+    shown: dict[int, Report] = {}
+    changed: dict[int, Report] = {}
+    standing = 0
+    rows: list[tuple[int, int, Report]] = []
+    for time, together in groupby(_changes(forecasts, rulings), itemgetter(0)):
         for _, person, report in together:
             standing += (report is not None) - (changed.pop(person, shown.get(person)) is not None)
             if report != shown.get(person):
                 changed[person] = report
         if min(len(changed), standing) >= people:
+            rows += [(time, person, report) for person, report in changed.items()]
             shown |= changed
             changed.clear()
-            steps.append(time)
-    moments = np.array(steps if standing >= people else [], np.int64)
-    step = moments.searchsorted(times)
-    let_in = forecasts[order[step < len(moments)]]
-    return replace(let_in, times=moments[step[step < len(moments)]])
+    return _as_forecasts(rows if standing >= people else [], outcomes=forecasts.reports.shape[1])
+
+
+def _changes(forecasts: Forecasts, rulings: Iterable[Ruling]) -> Iterator[tuple[int, int, Report]]:
+    """When, who, and what of theirs counts from then on.
+
+    A disqualification acts as a withdrawal. Were it to redraw the past, the difference would be one number.
+    """
+    reports = [None if isnan(report[0]) else report for report in forecasts.reports.tolist()]
+    rows = zip(forecasts.times.tolist(), forecasts.participants.tolist(), reports, strict=True)
+    given: dict[int, Report] = {}
+    disqualified: dict[int, bool] = {}
+    for time, person, news in sorted([*rows, *rulings], key=itemgetter(0)):
+        if isinstance(news, bool):
+            disqualified[person] = news
+        else:
+            given[person] = news
+        yield time, person, None if disqualified.get(person) else given.get(person)
+
+
+def _as_forecasts(rows: list[tuple[int, int, Report]], outcomes: int) -> Forecasts:
+    times, people = np.array([row[:2] for row in rows], np.int64).reshape(-1, 2).T
+    reports = np.array([row[2] or [np.nan] * outcomes for row in rows]).reshape(-1, outcomes)
+    return Forecasts(people, times, reports)

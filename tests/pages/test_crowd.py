@@ -9,9 +9,9 @@ from tests import make
 from tests.pages.playing import entrants, give
 from tests.pages.reading import text_of
 from tournament.actions.resolutions import close_early, reopen, resolve
-from tournament.actions.rules import disqualify
+from tournament.actions.rules import disqualify, reinstate
 from tournament.clock import to_micros
-from tournament.models import Rationale, Tournament
+from tournament.models import Participant, Rationale, Tournament
 from tournament.queries.crowd import visible_crowd
 from tournament.visibility import viewer_of
 
@@ -85,6 +85,26 @@ def test_the_withdrawn_and_the_disqualified_do_not_make_up_the_five(client, six,
     give(rain, six[:1], [None], hours(9))
     assert crowd() is None
     assert "appears once 5 people" in text_of(client.get(RAIN))
+
+
+def test_a_disqualification_waits_for_a_step_like_any_other_change(six, rain, tournament):
+    """Taken out at once, a watcher's own second account would give away the number that replaced it."""
+    Tournament.objects.update(crowd_display="always")
+    disqualify(six[0], None, "Two accounts")
+    assert crowd().means[:, 1] == pytest.approx([0.3])
+    give(rain, six[1:4], [0.6] * 3, [to_micros(datetime.now(UTC))] * 3)
+    stepped = [0.3, (0.6 * 3 + 0.5 + 0.9) / 5]
+    assert crowd().means[:, 1] == pytest.approx(stepped)
+    reinstate(six[0], None, "A mistake")
+    assert crowd().means[:, 1] == pytest.approx(stepped)
+    give(rain, six[1:5], [0.2] * 4, [to_micros(datetime.now(UTC))] * 4)
+    assert crowd().means[:, 1] == pytest.approx([*stepped, (0.1 + 0.2 * 4 + 0.9) / 6])
+
+
+def test_an_entry_that_arrived_disqualified_is_never_in_the_live_crowd(six, rain):
+    Tournament.objects.update(crowd_display="always")
+    Participant.objects.filter(pk=six[0].pk).update(disqualified=True)
+    assert crowd().means[:, 1] == pytest.approx([0.46])
 
 
 def test_after_answering_means_having_a_forecast_standing(client, client_of, six, rain, ann):

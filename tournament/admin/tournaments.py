@@ -43,7 +43,11 @@ class DetailsForm(EditForm):
         Tournament,
         "crowd_display",
         widget=forms.RadioSelect,
-        help_text=_("Each person's own numbers stay hidden until the close in any case."),
+        help_text=_(
+            "Before the close only the mean is shown, and it moves once five people have changed theirs."
+            " Four people acting together, or one with four accounts, can still work out a fifth's number."
+            " If that matters, show it after the close."
+        ),
     )
     slug = field_of(
         Tournament, "slug", help_text=_("Ends the tournament's address. Changing it breaks shared links.")

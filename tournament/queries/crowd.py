@@ -1,9 +1,9 @@
 """The crowd's forecast on a question, as far as a viewer may see it."""
 
-from scoring.crowd import Crowd, crowd_over_time, in_steps
+from scoring.crowd import Crowd, Ruling, crowd_over_time, in_steps
 from scoring.timeline import NO_TIME
 from tournament.clock import to_micros
-from tournament.models import Forecast, Question, Tournament
+from tournament.models import Forecast, LogEntry, Question, Tournament
 from tournament.queries.caching import once
 from tournament.visibility import SMALLEST_LIVE_CROWD, Viewer, forecasts_revealed
 
@@ -36,10 +36,18 @@ def forecasts_key(tournament: Tournament, question: Question) -> tuple[object, .
 
 
 def _crowd(tournament: Tournament, question: Question, live: bool) -> Crowd:
-    forecasts = Forecast.objects.arrays(question, tournament.disqualified_ids())
+    rulings = _rulings(tournament) if live else []
+    excluded = {*tournament.disqualified_ids()} - {person for _, person, _ in rulings}
+    forecasts = Forecast.objects.arrays(question, excluded)
     if question.cutoff:
         forecasts = forecasts[forecasts.times < to_micros(question.cutoff)]
     if live:
-        forecasts = in_steps(forecasts, SMALLEST_LIVE_CROWD)
+        forecasts = in_steps(forecasts, SMALLEST_LIVE_CROWD, rulings)
     opens = to_micros(question.opens) if question.opens else NO_TIME
     return crowd_over_time(forecasts, tournament.board.loss.function, opens)
+
+
+def _rulings(tournament: Tournament) -> list[Ruling]:
+    kinds = {LogEntry.Kind.DISQUALIFIED: True, LogEntry.Kind.REINSTATED: False}
+    lines = tournament.log.filter(kind__in=kinds).order_by("pk").values_list("at", "participant", "kind")
+    return [(to_micros(at), person, kinds[LogEntry.Kind(kind)]) for at, person, kind in lines if person]
