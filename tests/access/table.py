@@ -148,7 +148,10 @@ ADMIN = [
     ),
     *(Route(f"admin:scoring_loss_{verb}", ORGANISERS, "loss_id") for verb in ["change", "delete"]),
     Route("admin:tournament_user_changelist", OWNER),
-    *(Route(f"admin:tournament_user_{verb}", OWNER, "bob_id") for verb in ["change", "reset", "delete"]),
+    *(
+        Route(f"admin:tournament_user_{verb}", OWNER, "bob_id")
+        for verb in ["change", "reset", "sign_out", "delete"]
+    ),
 ]
 
 API = [

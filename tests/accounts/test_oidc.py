@@ -1,18 +1,25 @@
 """Against a real OpenID provider on loopback."""
 
+import re
 import runpy
+from datetime import timedelta
 
 import pytest
 import requests
+import time_machine
 from allauth.account.models import EmailAddress
 from django.contrib.auth import get_user
 from django.core.exceptions import ImproperlyConfigured
 from django.test import Client
+from django.utils import timezone
 
 from tests import make
 from tests.accounts.conftest import free_port
 from tournament.actions.addresses import confirmed_users
 from tournament.actions.owners import owner_claim_path
+from tournament.actions.participants import join
+from tournament.actions.reminders import due_reminders
+from tournament.actions.tokens import create_token
 from tournament.models import User
 from tournament.settings import accounts
 
@@ -102,6 +109,63 @@ def test_an_existing_account_can_connect_the_provider(client_of, ann, through_pr
     assert through_provider(client_of(ann), "18", "?process=connect").url == "/account/"
     through_provider(later := Client(), "18")
     assert get_user(later) == ann
+
+
+def later(**span):
+    return time_machine.travel(timezone.now() + timedelta(**span))
+
+
+def works(token):
+    return (
+        Client().get("/api/v1/tournaments", headers={"Authorization": f"Bearer {token}"}).status_code == 200
+    )
+
+
+@pytest.fixture
+def employee(client, through_provider):
+    form = through_provider(client, "17", email="eve@acme.example", email_verified=True).url
+    client.post(form, {"public_name": "Eve", "email": "eve@acme.example"})
+    return get_user(client)
+
+
+def test_a_session_from_the_provider_ends_after_twelve_hours_however_busy(client, employee, through_provider):
+    through_provider(returning := Client(), "17")
+    with later(hours=11):
+        client.session.save()
+        assert [each.get("/account/").status_code for each in (client, returning)] == [200, 200]
+    with later(hours=13):
+        assert [each.get("/account/").status_code for each in (client, returning)] == [302, 302]
+
+
+def test_tokens_pause_a_week_after_the_provider_last_let_their_owner_in(employee, through_provider):
+    token = create_token(employee, "bot")
+    with later(days=6):
+        assert works(token)
+    with later(days=8):
+        assert not works(token)
+        through_provider(Client(), "17")
+        assert works(token)
+
+
+def test_a_password_keeps_tokens_alive_only_while_it_can_sign_in(client_of, ann, through_provider, configure):
+    through_provider(client_of(ann), "18", "?process=connect")
+    anns, bots = create_token(ann, "script"), create_token(User.objects.create_user("bot"), "script")
+    with later(days=8):
+        assert (works(anns), works(bots)) == (True, True)
+        configure(ONLY="true")
+        assert (works(anns), works(bots)) == (False, True)
+
+
+def test_private_questions_stop_reaching_a_leaver_by_calendar_and_by_mail(client, employee):
+    for visibility in ("private", "public"):
+        join(tournament := make.tournament(visibility, visibility=visibility), employee)
+        make.question(tournament, visibility, closes=timezone.now() + timedelta(days=40))
+    [feed] = re.findall(r"/t/private/calendar.ics\?key=[-\w]+", client.get("/account/").text)
+    for days, status, reminded in [(29, 200, ["private", "public"]), (31, 404, ["public"])]:
+        with later(days=days):
+            [due] = due_reminders(timedelta(days=20))
+            assert [question.key for _, question in due.questions] == reminded
+            assert Client().get(feed).status_code == status
 
 
 def test_with_only_the_provider_passwords_open_nothing(client, configure, ann):

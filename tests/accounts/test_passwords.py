@@ -28,6 +28,15 @@ def test_a_mailed_link_sets_a_new_password_once(inbox, client, cy):
     assert "has been used" in Client().get(link).text
 
 
+def test_someone_locked_out_by_others_guesses_is_shown_the_way_in(inbox, client, cy):
+    for login in ["Cy", cy.email] * 10:
+        Client().post("/accounts/login/", {"login": login, "password": "guess"})
+    assert "reset link" in client.post("/accounts/login/", {"login": "Cy", "password": make.PASSWORD}).text
+    ask_for_reset(cy.email)
+    client.post(client.get(links_in(inbox[0])[0]).url, NEW)
+    assert get_user(client) == cy
+
+
 def test_the_link_names_the_public_address_whatever_host_was_asked(inbox, settings, cy):
     settings.PUBLIC_URL = "http://forecast.example.org"
     ask_for_reset(cy.email)

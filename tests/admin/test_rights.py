@@ -1,10 +1,14 @@
+import re
+
 import pytest
 from allauth.account.models import EmailAddress
 from django.contrib import admin
 
 from scoring.models import Loss
 from tests import make
+from tournament.actions.participants import join
 from tournament.actions.resolutions import close_early
+from tournament.actions.tokens import create_token, owner_of
 from tournament.actions.tournaments import add_organisers
 from tournament.models import Forecast, Participant, Question, Rationale, User
 
@@ -175,6 +179,20 @@ def test_the_owners_reset_link_sets_a_new_password(visit, client, owner, ann):
     client.post(client.get(link).url, {"password1": "a new long phrase", "password2": "a new long phrase"})
     ann.refresh_from_db()
     assert ann.check_password("a new long phrase")
+
+
+def test_the_owner_ends_an_accounts_sessions_tokens_and_calendars_in_one_step(
+    visit, client_of, owner, ann, bob
+):
+    join(make.tournament("secret", visibility="private"), ann)
+    browser, bobs = client_of(ann), client_of(bob)
+    [feed] = re.findall(r"/t/secret/calendar.ics\?key=[-\w]+", browser.get("/account/").text)
+    tokens = [create_token(user, "bot") for user in (ann, bob)]
+    visit(f"tournament/user/{ann.pk}/sign_out/", owner).send()
+    assert (browser.get("/account/").status_code, browser.get(feed).status_code) == (302, 404)
+    assert ([*map(owner_of, tokens)], bobs.get("/account/").status_code) == ([None, bob], 200)
+    browser.post("/accounts/login/", {"login": "Ann", "password": make.PASSWORD})
+    assert browser.get("/account/").status_code == 200
 
 
 def test_the_owner_can_delete_an_account_but_not_the_last_owner(visit, owner, ann):

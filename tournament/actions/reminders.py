@@ -11,10 +11,11 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import ngettext
 
+from tournament.actions.access import NOTICES_LAST, admitted_users
 from tournament.actions.addresses import confirmed_users
 from tournament.actions.mail import Delivery, Letter, compose, deliver
 from tournament.formats import written
-from tournament.models import Forecast, Participant, Question, Reminder, State, User
+from tournament.models import Forecast, Participant, Question, Reminder, State, User, Visibility
 
 MOST_LISTED = 20
 SALT = "unsubscribe"
@@ -64,6 +65,8 @@ def _to_remind(question: Question) -> list[tuple[int, int, str]]:
         user__is_active=True,
         user__wants_reminders=True,
     ).exclude(reminders__question=question)
+    if question.tournament.visibility == Visibility.PRIVATE:
+        entries = entries.filter(user__in=admitted_users(NOTICES_LAST))
     confirmed = confirmed_users().filter(pk=OuterRef("user")).values("email")
     rows = entries.values_list("pk", "user", Subquery(confirmed), "email")
     return [(entry, user, own or invited) for entry, user, own, invited in rows if own or invited]

@@ -9,6 +9,7 @@ from django.core.validators import ProhibitNullCharactersValidator
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from tournament.actions.access import TOKENS_LAST, admitted_users
 from tournament.actions.participants import join, save_participant
 from tournament.actions.tournaments import add_organisers
 from tournament.models import ApiToken, Tournament, User
@@ -35,7 +36,7 @@ def revoke_token(token: ApiToken) -> None:
 def owner_of(secret: str) -> User | None:
     """The active account that a secret belongs to. It writes nothing, so it never waits for a lock."""
     try:
-        return User.objects.get(tokens__digest=_digest(secret), is_active=True)
+        return admitted_users(TOKENS_LAST).get(tokens__digest=_digest(secret))
     except User.DoesNotExist:
         return None
 

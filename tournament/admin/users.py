@@ -9,6 +9,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions.access import sign_out_everywhere
 from tournament.actions.accounts import delete_account, password_reset_path
 from tournament.actions.owners import save_rights
 from tournament.admin.base import CandorAdmin, badge, list_url, page_url
@@ -30,7 +31,7 @@ class RightsForm(EditForm):
         User,
         "is_active",
         label=_("May sign in"),
-        help_text=_("Untick to suspend the account. Its forecasts stay."),
+        help_text=_("Untick to suspend the account, with its sessions and API tokens. Its forecasts stay."),
     )
 
 
@@ -63,6 +64,25 @@ def reset(request: HttpRequest, user: User) -> HttpResponse:
         button=_("Make the link"),
         back=page_url(user, "change"),
         link=form.is_valid() and site_url(request) + password_reset_path(user),
+    )
+
+
+def sign_out(request: HttpRequest, user: User) -> HttpResponse:
+    form = Form(posted(request))
+    if succeeds(form, lambda: sign_out_everywhere(user)):
+        messages.success(request, _("%s is signed out everywhere, and has no API tokens.") % user.username)
+        return redirect(list_url("user"))
+    return form_page(
+        request,
+        form,
+        title=_("Sign %s out everywhere?") % user.username,
+        warning=_(
+            "Their sessions, API tokens and secret calendar addresses end for good. They can still sign in"
+            " again, unless you suspend the account."
+        ),
+        button=_("Sign out and revoke tokens"),
+        danger=True,
+        back=page_url(user, "change"),
     )
 
 
@@ -103,7 +123,7 @@ class RoleChoice(Choice):
 
 @admin.register(User)
 class UserAdmin(CandorAdmin):
-    pages = {"change": change, "reset": reset, "delete": delete}
+    pages = {"change": change, "reset": reset, "sign_out": sign_out, "delete": delete}
     actions = None
     list_display = ["username", "public_name", "email", "role"]
     list_filter = [RoleChoice]

@@ -55,7 +55,11 @@ def _caller(header: str | None) -> Anyone:
         raise _token_needed()
     if user := owner_of(secret.strip()):
         return user
-    raise AuthenticationError(message=_("This token is not valid. It may have been revoked."))
+    raise AuthenticationError(
+        message=_(
+            "This token is not valid. It may have been revoked, or its owner may need to sign in again."
+        )
+    )
 
 
 def _address(request: HttpRequest) -> str:

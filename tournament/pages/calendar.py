@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
+from tournament.actions.access import NOTICES_LAST, admitted_users
 from tournament.models import Question, Tournament, User, Visibility
 from tournament.queries.caching import once
 from tournament.text import tidy
@@ -39,14 +40,16 @@ def calendar(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def _key(user: User, slug: str) -> str:
-    # With the password's hash in it, changing the password withdraws a key that has got out.
-    signature = salted_hmac("calendar", f"{user.pk}:{slug}:{user.password}", algorithm="sha256")
+    # Whatever ends the user's sessions, such as a new password, withdraws a key that has got out.
+    signature = salted_hmac(
+        "calendar", f"{user.pk}:{slug}:{user.get_session_auth_hash()}", algorithm="sha256"
+    )
     return f"{user.pk}-{signature.hexdigest()[:32]}"
 
 
 def _holder(key: str, slug: str) -> User | None:
     user_id = key.partition("-")[0]
-    user = User.objects.filter(pk=int(user_id), is_active=True).first() if is_id(user_id) else None
+    user = admitted_users(NOTICES_LAST).filter(pk=int(user_id)).first() if is_id(user_id) else None
     return user if user and constant_time_compare(key, _key(user, slug)) else None
 
 

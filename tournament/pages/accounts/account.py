@@ -13,6 +13,7 @@ from django.views.decorators.csrf import csrf_exempt
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_POST
 
+from tournament.actions.access import TOKENS_LAST
 from tournament.actions.accounts import delete_account, save_profile, set_reminders
 from tournament.actions.addresses import needs_confirming
 from tournament.actions.reminders import subscriber
@@ -58,9 +59,13 @@ def tokens(request: HttpRequest) -> HttpResponse:
     form = TokenForm(posted(request))
     if succeeds(form, lambda: made.append(create_token(user, form.cleaned_data["name"]))):
         form = TokenForm()
-    return render(
-        request, "account/tokens.html", {"form": form, "made": made, "tokens": user.tokens.order_by("-pk")}
-    )
+    context = {
+        "form": form,
+        "made": made,
+        "tokens": user.tokens.order_by("-pk"),
+        "days": None if uses_password(user) else TOKENS_LAST.days,
+    }
+    return render(request, "account/tokens.html", context)
 
 
 @login_required

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.crypto import get_random_string
 from django.utils.translation import gettext_lazy as _
 
+from tournament.actions.access import SESSIONS_LAST
 from tournament.actions.addresses import holder_of
 from tournament.models import User
 from tournament.pages.accounts.address import ask_to_confirm
@@ -29,8 +30,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         "username_password_mismatch": NO_MATCH,
         "email_password_mismatch": NO_MATCH,
         "too_many_login_attempts": _(
-            "Too many wrong passwords. Try again in ten minutes, or from "
-            "a browser where you have signed in before."
+            "Too many wrong passwords, perhaps typed by someone else. Try again in ten minutes. A browser "
+            "where you have signed in before works now, and so does a reset link: see “Forgot your password?”"
         ),
     }
 
@@ -45,6 +46,8 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         super().pre_authenticate(request, **({"username": mark} if mark else credentials))
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
+        if "sociallogin" in (details["signal_kwargs"] or {}):
+            request.session.set_expiry(SESSIONS_LAST)
         if details["signup"]:
             ask_to_confirm(request, user)
         return remember_browser(super().post_login(request, user, **details), user)

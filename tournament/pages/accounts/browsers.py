@@ -29,5 +29,5 @@ def known_mark(request: HttpRequest, logins: Iterable[str]) -> str | None:
 
 
 def _mark(user: User) -> str:
-    """A new password ends it."""
-    return salted_hmac(COOKIE, f"{user.pk} {user.password}", algorithm="sha256").hexdigest()
+    """It ends with the user's sessions, as on a new password."""
+    return salted_hmac(COOKIE, f"{user.pk} {user.get_session_auth_hash()}", algorithm="sha256").hexdigest()
