@@ -11,8 +11,8 @@ pytestmark = pytest.mark.slow
 
 
 def test_every_benchmark_passes_its_checks_and_leaves_the_real_site_alone(tmp_path):
-    for rival in ("scoringrules", "sklearn"):
-        pytest.importorskip(rival)
+    for package in ("aiosmtpd", "scoringrules", "sklearn"):
+        pytest.importorskip(package)
     site = {"CANDOR_DATA_DIR": str(tmp_path / "site"), "DATABASE_URL": f"sqlite:///{tmp_path}/site.sqlite3"}
     command = [sys.executable, "-m", "tests.benchmarks", "--shapes", "small", "--scale", "0.01", "--groups"]
     printed = subprocess.check_output(

@@ -6,7 +6,7 @@ from importlib import import_module
 from tests.benchmarks.scratch import start_site
 from tests.benchmarks.shapes import SHAPES, TENFOLD
 
-# In running order: the last two change the tournament. Unless named, slow groups run on few shapes.
+# In running order: the last three change the tournament. Unless named, slow groups run on few shapes.
 SLOW_GROUP_SHAPES = ("small", *TENFOLD)
 ON_SHAPES = {
     "resolving": SHAPES,
@@ -16,6 +16,7 @@ ON_SHAPES = {
     "commands": SLOW_GROUP_SHAPES,
     "exporting": SLOW_GROUP_SHAPES,
     "server": ("medium", "large"),
+    "members": SLOW_GROUP_SHAPES,
     "rescoring": SLOW_GROUP_SHAPES,
     "submitting": SHAPES,
 }

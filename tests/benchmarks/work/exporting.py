@@ -35,3 +35,6 @@ def run(contest):
     )
     backup = scratch_file("backup")
     yield measure_command("`backup`", ["backup", backup], lambda _: backup.stat().st_size > 0, runs=1)
+    yield measure_command(
+        "`restore --replace`", ["restore", backup, "--replace"], lambda _: contest.board_is_right(), runs=1
+    )
