@@ -37,6 +37,12 @@ def test_signing_up_takes_a_username_and_password_and_returns_to_the_page(client
     assert mailoutbox == []
 
 
+@pytest.mark.parametrize("mail", [False, True])
+def test_the_form_promises_reminders_only_where_there_is_mail(client, settings, mail):
+    settings.MAIL_ENABLED = mail
+    assert ("For reminders" in client.get("/accounts/signup/").text) == mail
+
+
 def test_signing_up_never_returns_to_another_site(client):
     assert sign_up(client, "Ann", "?next=https://example.org/").url == "/"
 

@@ -38,6 +38,19 @@ def test_outcomes_are_typed_one_a_line(visit):
     assert Question.objects.values_list("key", "outcomes").get() == ("q", ["A, B", "C"])
 
 
+def test_outcomes_typed_on_one_line_are_refused_with_the_remedy(visit):
+    page = visit(ADD).send(text="Who?", timing="final", outcomes="Red, Green, Blue")
+    assert "line of its own" in page.errors["outcomes"]
+
+
+def test_a_closing_time_already_past_is_pointed_out_and_can_be_corrected(visit):
+    page = visit(ADD).send(text="Rain?", timing="final", closes="2020-02-01T12:00")
+    assert "nobody can answer it" in page.client.get(page.response.url).text
+    page = visit(edit(Question.objects.get())).send(closes="2920-02-01T12:00")
+    assert "nobody can answer it" not in page.client.get(page.response.url).text
+    assert Question.objects.get().state == "open"
+
+
 def test_no_timing_is_preselected_and_the_risk_of_final_is_stated(visit):
     page = visit(ADD)
     assert "switch at the last minute" in page.html

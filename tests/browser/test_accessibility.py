@@ -33,3 +33,16 @@ def test_every_public_page_fits_and_axe_finds_nothing(open_page, rain, cup, ann,
         if page.evaluate("document.documentElement.scrollWidth") > viewport["width"]:
             faults.append((address, "too wide"))
     assert faults == []
+
+
+def test_every_kind_of_button_can_be_read_under_the_pointer(open_page, ann):
+    """On a phone, a button stays in this state after a tap."""
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+    page, faults = open_page(ann, reduced_motion="reduce"), []
+    page.goto("/account/")
+    for name in ["Save", "Download", "Delete account"]:
+        page.get_by_text(name, exact=True).hover()
+        faults += [
+            name for _ in axe.run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
+        ]
+    assert faults == []

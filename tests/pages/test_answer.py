@@ -26,6 +26,12 @@ def test_an_untouched_question_is_a_skip(rain, cup, ann, client_of):
     assert "1 forecast saved." in text_of(page)
 
 
+def test_a_chance_that_looks_like_a_fraction_is_said_back_once_saved(rain, ann, client_of):
+    for typed, is_queried in [("0,7", True), ("7", False)]:
+        page = client_of(ann).post(ANSWER, {"chance/rain/": typed}, follow=True)
+        assert ("Saved as less than 1%: 0,7%." in text_of(page)) == is_queried
+
+
 def test_sending_an_untouched_page_joins_nothing(rain, cup, ann, client_of):
     client = client_of(ann)
     page = client.post(ANSWER, fields_of(client.get(ANSWER)), follow=True)

@@ -16,7 +16,7 @@ from tournament.admin.access import tournaments_in_view
 from tournament.admin.base import link, list_url, page_url
 from tournament.admin.forms import EditForm, Form, explained, field_of, form_page, free_slug
 from tournament.admin.times import LocalTimeField, use_zone
-from tournament.models import Question, Timing
+from tournament.models import Question, State, Timing
 from tournament.models.questions import BINARY
 from tournament.web import posted, signed_in, succeeds
 
@@ -46,7 +46,10 @@ class OutcomesField(forms.CharField):
         return self._lines(self.prepare_value(initial)) != self._lines(data)
 
     def clean(self, value: Any) -> list[str]:
-        return self._lines(super().clean(value))
+        outcomes = self._lines(super().clean(value))
+        if len(outcomes) == 1:
+            raise ValidationError(_("That is one outcome. Give at least two, each on a line of its own."))
+        return outcomes
 
     def _lines(self, text: str | None) -> list[str]:
         return (text or "").strip().splitlines()
@@ -176,3 +179,7 @@ def _announce(request: HttpRequest, question: Question) -> None:
     text = _("Saved: {question} ({state}).")
     page = link(question.get_absolute_url(), question.text)
     messages.success(request, format_html(str(text), question=page, state=question.state.label.lower()))
+    if question.state == State.CLOSED and not (question.closed_at or question.forecast_count):
+        doubt = _("Its closing time has passed, so nobody can answer it. {edit}")
+        edit = link(page_url(question, "change"), _("Change the time"))
+        messages.warning(request, format_html(str(doubt), edit=edit))

@@ -12,7 +12,16 @@ from django.utils.translation import ngettext
 
 from tournament.models import Question, State
 from tournament.pages.drafts import draft_of, sign_in_first
-from tournament.pages.forecast_form import ForecastForm, Texts, is_blank, save, signature, typed_texts
+from tournament.pages.forecast_form import (
+    ONLY_BOX,
+    ForecastForm,
+    Texts,
+    is_blank,
+    looks_like_a_fraction,
+    save,
+    signature,
+    typed_texts,
+)
 from tournament.queries.progress import standing_forecasts
 from tournament.visibility import Viewer, viewer_of
 from tournament.web import is_id
@@ -34,6 +43,9 @@ def answer_page(request: HttpRequest, slug: str) -> HttpResponse:
     saved = save(viewer, typed)
     if count := len(saved.stored):
         messages.success(request, ngettext("%d forecast saved.", "%d forecasts saved.", count) % count)
+    if small := [f"{typed[key][ONLY_BOX]}%" for key in saved.stored if looks_like_a_fraction(typed[key])]:
+        doubt = _("Saved as less than 1%%: %s. For seven chances in ten, type 70.")
+        messages.warning(request, doubt % "; ".join(small))
     if saved.errors:
         refused = {key: texts for key, texts in typed.items() if key in saved.errors}
         viewer = viewer_of(request.user, slug)  # What was saved may have just made their entry.

@@ -66,8 +66,7 @@ class ForecastForm:
 
     @property
     def looks_like_a_fraction(self) -> bool:
-        """0.7 is easily typed for 70. With several outcomes, the total gives that away."""
-        return bool(re.fullmatch(r"0?[.,]0*[1-9]\d*", self.texts.get(ONLY_BOX, "")))
+        return looks_like_a_fraction(self.texts)
 
     def preview(self, loss: Loss) -> None:
         """Work out the loss under each outcome, or why the forecast would be refused."""
@@ -151,6 +150,11 @@ def scaled_to_one(values: Sequence[Decimal], loss: Loss) -> list[Decimal]:
     rounded = [max(Context(prec=3).create_decimal(share), loss.floor) for share in lifted.tolist()]
     rounded[rounded.index(max(rounded))] += 1 - sum(rounded)
     return rounded
+
+
+def looks_like_a_fraction(texts: Texts) -> bool:
+    """0.7 is easily typed for 70. With several outcomes, the total gives that away."""
+    return bool(re.fullmatch(r"0?[.,]0*[1-9]\d*", texts.get(ONLY_BOX, "")))
 
 
 def is_blank(texts: Texts) -> bool:

@@ -58,6 +58,11 @@ class SignUpForm(Form, allauth.SignupForm):  # type: ignore[misc]
         "email": OPTIONAL_EMAIL,
     }
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not settings.MAIL_ENABLED:
+            self.fields["email"].help_text = _("Never shown. Only for signing in: this site sends no mail.")
+
 
 class NameForm(Form):
     public_name = forms.CharField(
