@@ -38,11 +38,6 @@ def test_outcomes_are_typed_one_a_line(visit):
     assert Question.objects.values_list("key", "outcomes").get() == ("q", ["A, B", "C"])
 
 
-def test_outcomes_typed_on_one_line_are_refused_with_the_remedy(visit):
-    page = visit(ADD).send(text="Who?", timing="final", outcomes="Red, Green, Blue")
-    assert "line of its own" in page.errors["outcomes"]
-
-
 def test_a_closing_time_already_past_is_pointed_out_and_can_be_corrected(visit):
     page = visit(ADD).send(text="Rain?", timing="final", closes="2020-02-01T12:00")
     assert "nobody can answer it" in page.client.get(page.response.url).text
@@ -61,7 +56,7 @@ def test_no_timing_is_preselected_and_the_risk_of_final_is_stated(visit):
     ("typed", "field", "cause"),
     [
         ({"outcomes": "A\na"}, "outcomes", "listed twice"),
-        ({"outcomes": "A"}, "outcomes", "from 2 to 50"),
+        ({"outcomes": "A"}, "outcomes", "each on a line of its own"),
         ({"outcomes": "A\n\0"}, "outcomes", "Null"),
         ({"opens": "2040-02-01T10:00", "closes": "2040-01-01T10:00"}, "closes", "after it opens"),
         ({"timing": "averaged"}, "closes", "closing time"),

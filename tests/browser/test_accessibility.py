@@ -42,7 +42,6 @@ def test_every_kind_of_button_can_be_read_under_the_pointer(open_page, ann):
     page.goto("/account/")
     for name in ["Save", "Download", "Delete account"]:
         page.get_by_text(name, exact=True).hover()
-        faults += [
-            name for _ in axe.run(page, options={"runOnly": ["color-contrast"]}).response["violations"]
-        ]
+        if axe.run(page, options={"runOnly": ["color-contrast"]}).response["violations"]:
+            faults.append(name)
     assert faults == []

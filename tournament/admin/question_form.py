@@ -48,7 +48,7 @@ class OutcomesField(forms.CharField):
     def clean(self, value: Any) -> list[str]:
         outcomes = self._lines(super().clean(value))
         if len(outcomes) == 1:
-            raise ValidationError(_("That is one outcome. Give at least two, each on a line of its own."))
+            raise ValidationError(_("Give at least two outcomes, each on a line of its own."))
         return outcomes
 
     def _lines(self, text: str | None) -> list[str]:
