@@ -74,7 +74,9 @@ def test_a_doubt_and_a_bad_cell_each_wait_for_the_organiser(admin, rain):
     [
         ({}, "Choose a file"),
         ({"forecasts": b"%PDF-1.7"}, "is a PDF"),
-        ({"archive": WIDE}, "damaged"),
+        ({"archive": WIDE}, "not a Candor archive"),
+        ({"questions": WIDE}, "Import it as forecasts"),
+        ({"forecasts": QUESTIONS}, "Import it as questions"),
         ({"archive": "x", "questions": "x"}, "not both"),
     ],
 )

@@ -53,3 +53,36 @@ def test_a_cell_shown_as_a_percentage_is_not_divided_again(load):
         cells.write(3, 1, 0.7, book.add_format({"num_format": "0%"}))
     load(questions=QUESTIONS, forecasts=file.getvalue())
     assert chances() == [("Ann", 0.7), ("Bob", 0.01), ("Cy", 0.7)]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [["7", "0", "10", "3"], ["1", "5", "4"], ["7,5", "2"], ["7.3", "0.4", "8.1"], [*"2468397531", "70"]],
+)
+def test_what_may_be_ratings_is_asked_about(refusal, cells):
+    assert "ratings from 0 to 10" in refusal(questions=QUESTIONS, forecasts=sheet(cells))
+
+
+@pytest.mark.parametrize(
+    "cells", [["0.1", "2", "5", "1", "3"], ["1", "2", "5", "20"], [*"1251251253", "15"], ["5%", "2%", "3"]]
+)
+def test_percentages_of_rare_events_are_not_asked_about(load, cells):
+    load(questions=QUESTIONS, forecasts=sheet(cells))
+    assert chances()[-1][1] == int(cells[-1]) / 100
+
+
+@pytest.mark.parametrize(
+    ("scale", "expected"),
+    [("percent", [0.01, 0.04, 0.3]), ("0-10", [0.1, 0.4, 0.3]), ("1-5", [0, 0.75, 0.3])],
+)
+def test_small_numbers_are_read_on_the_scale_that_is_stated(load, scale, expected):
+    load("--scale", scale, questions=QUESTIONS, forecasts=sheet(["1", "4", "30%"]))
+    assert [chance for _, chance in chances()] == expected
+
+
+@pytest.mark.parametrize(("scale", "row"), [("0-10", "5,,5"), ("1-5", "3,,3")])
+def test_ratings_may_be_shared_among_outcomes(load, refusal, scale, row):
+    files = {"questions": QUESTIONS, "forecasts": f"Name,2 [A],2 [B],2 [C]\nAnn,{row}\n"}
+    assert "add up" not in refusal(**files)
+    load("--scale", scale, **files)
+    assert chances("2") == [("Ann", 0.5)]

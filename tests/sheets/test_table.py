@@ -105,7 +105,13 @@ def zipped(**members):
         (b'a,b\n1,"never closed\n2,3\n', "row 2: .* quotation mark"),
         (b"name,a,b\nAnn,1,1\nBob,0,7,\n", "row 3 has 4 cells"),
         (workbook(lambda _, sheet: [sheet.write("A1", 1), sheet.write("XFD1048576", 1)]), "stray value"),
-        (workbook(lambda _, sheet: sheet.write_column(0, 0, ["x" * 30_000] * 7000)), "200 MB unzipped"),
+        (
+            workbook(lambda _, sheet: sheet.write_column(0, 0, ["x" * 30_000] * 7000)),
+            "characters in its cells",
+        ),
+        (b"a,b\n" + b"," * 2_000_001, "row 2 is over the limit"),
+        (b"a,b\n" + b'"x\n",' * 500_000, "row 2 is over the limit"),
+        (b"a," * 20_000, "16,384 columns"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -114,10 +120,24 @@ def test_a_file_that_cannot_be_read_is_refused_with_the_cause(data, cause):
         cells(data)
 
 
-@pytest.mark.parametrize("limit", [{"size": 10}, {"unzipped": 10}, {"cells": 5}])
+@pytest.mark.parametrize("limit", [{"size": 10}, {"unzipped": 10}, {"cells": 5}, {"values": 5}])
 def test_a_file_past_a_limit_is_refused(limit):
     with pytest.raises(UnreadableFile, match="over the limit"):
         cells(write_table(CELLS, "xlsx"), limits=replace(UPLOAD, **limit))
+
+
+def test_a_csv_file_alone_in_a_zip_is_read():
+    assert cells(zipped(**{"Quiz.csv": CLEAN})) == CELLS
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
+@pytest.mark.parametrize(
+    ("ending", "noted"),
+    [("7", "“7” in row 2, column “Rain”"), ("", "an empty cell"), ('"70"', ""), ("70\n", "")],
+)
+def test_a_last_cell_that_may_be_cut_is_pointed_out(ending, noted, encoding):
+    notes = read_table(f"Name,Rain\nAnn,{ending}".encode(encoding), "file").notes
+    assert [noted in note for note in notes] == [True] * bool(noted)
 
 
 @pytest.mark.parametrize("format", ["csv", "xlsx"])

@@ -16,7 +16,7 @@ from tournament.sheets.options import Options
 from tournament.sheets.report import ColumnUse, Reading, Report
 
 KINDS = ("questions", "forecasts", "archive")
-TABLES = forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"})
+TABLES = forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx,.zip"})
 AUTOMATIC = ("", _("Work it out from the file"))
 ORDERS = [AUTOMATIC, ("dmy", _("Day first: 31/01/2030")), ("mdy", _("Month first: 1/31/2030"))]
 # With more choices than this on the page, a column is offered only the roles that no other column has.
@@ -71,6 +71,8 @@ class OptionsForm(forms.Form):
             AUTOMATIC,
             ("percent", _("Percentages: 1 means 1%")),
             ("fraction", _("Fractions: 1 means certain")),
+            ("0-10", _("Out of 10: 7 means 70%")),
+            ("1-5", _("From 1 to 5: 0%, 25%, 50%, 75%, 100%")),
         ],
         required=False,
     )

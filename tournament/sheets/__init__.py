@@ -5,6 +5,7 @@ Start at importing.py, which takes these steps:
 
     table/       bytes to a Table of tidy text
     columns.py   which column holds which field; times.py reads the dates in one
+    kinds.py     whether the table is of the kind that it was given as
     questions/   a table to new and changed questions, and their outcomes
     forecasts/   a table to people and their forecasts
 

@@ -10,11 +10,21 @@ from scoring.timeline import NO_TIME
 from tournament.actions.imports import Overtaken, Plan, Progress, carry_out
 from tournament.models import Tournament, User, Visibility
 from tournament.sheets import restoring
-from tournament.sheets.columns import FORECAST_HEADERS, QUESTION_HEADERS, check_mapping, plain
+from tournament.sheets.columns import (
+    FORECAST_HEADERS,
+    QUESTION_FIELDS,
+    QUESTION_HEADERS,
+    check_mapping,
+    chosen_roles,
+    describe,
+    meanings_of,
+    plain,
+)
 from tournament.sheets.forecasts.entries import add_responses
 from tournament.sheets.forecasts.layout import Layout, lay_out, without_summaries
 from tournament.sheets.forecasts.proposing import propose_questions
 from tournament.sheets.forecasts.responses import Responses, count_forecasts, read_forecasts
+from tournament.sheets.kinds import holds_questions, holds_responses
 from tournament.sheets.limits import Limits, UnreadableFile
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder
@@ -96,6 +106,15 @@ class Import:
         file = self.files["questions"]
         table = read_table(file.content, file.name, recognises=_heads_questions, limits=self.limits)
         report.notes += [f"{file.name}: {note}" for note in table.notes]
+        self.limits.check_questions(file.name, len(table))
+        if not self._is_mapped(table, "questions") and holds_responses(table, _finder(drafts)):
+            report.readings["questions"] = describe(
+                table, "a question a row", {}, meanings_of(QUESTION_FIELDS)
+            )
+            raise UnreadableFile(
+                f"{file.name} seems to hold people's forecasts, not a question a row. Import it as "
+                "forecasts. If it does list questions, map the column of their keys or texts."
+            )
         if "forecasts" in self.files and not drafts and not has_texts(table, self.options):
             # Only keys and outcomes, so the headers of the forecasts have to give the questions.
             proposed = self._proposals(self._forecasts_table(Finder([]), Report()), Finder([]))
@@ -105,6 +124,12 @@ class Import:
 
     def _read_forecasts(self, plan: Plan, drafts: dict[str, Draft], report: Report) -> Responses:
         table = self._forecasts_table(_finder(drafts), report)
+        if not self._is_mapped(table, "forecasts") and holds_questions(table, _finder(drafts)):
+            lay_out(table, _finder(drafts), self.options, report)
+            raise UnreadableFile(
+                f"{table.name} seems to list questions or their outcomes, not people's forecasts. Import it "
+                "as questions. If it does hold forecasts, map its columns."
+            )
         proposed = [] if "questions" in self.files else self._proposals(table, _finder(drafts))
         if proposed:
             texts = some([f"“{shorten(row.given['question'], 40)}”" for row in proposed])
@@ -117,7 +142,10 @@ class Import:
             report.doubts.append(Doubt("make_questions", f"No question matches. {report.offer}"))
             return Responses()
         self.limits.check_forecasts(table.name, count_forecasts(table, layout))
-        return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, report)
+        return read_forecasts(table, layout, finder, self.options, plan.tournament.zone, self.limits, report)
+
+    def _is_mapped(self, table: Table, kind: str) -> bool:
+        return bool(chosen_roles(table, kind, self.options.mapping, Report()))
 
     def _forecasts_table(self, finder: Finder, report: Report) -> Table:
         def recognises(header: str) -> bool:
@@ -132,7 +160,7 @@ class Import:
         return table if self._glance(table, finder).is_long else without_summaries(table, report)
 
     def _proposals(self, table: Table, finder: Finder) -> list[QuestionRow]:
-        return propose_questions(table, self._glance(table, finder), finder)
+        return propose_questions(table, self._glance(table, finder), finder, self.limits)
 
     def _glance(self, table: Table, finder: Finder) -> Layout:
         """A layout that is not the last word, so is not reported."""

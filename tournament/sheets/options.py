@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 @dataclass(frozen=True)
 class Options:
-    scale: str = ""  # percent or fraction
+    scale: str = ""  # One of table.cells.SCALES.
     dates: str = ""  # dmy or mdy, in the forecasts
     question_dates: str = ""
     timing: str = ""

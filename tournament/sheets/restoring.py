@@ -23,7 +23,7 @@ from tournament.clock import to_micros
 from tournament.models import LogEntry, Participant, Question, Rationale
 from tournament.probabilities import check_forecast
 from tournament.sheets import archive as layout
-from tournament.sheets.limits import Limits, UnreadableFile, open_zip
+from tournament.sheets.limits import ZIP, Limits, UnreadableFile, open_zip, read_member
 from tournament.sheets.report import Report, counted
 from tournament.sheets.table import read_table
 from tournament.text import fold
@@ -35,14 +35,19 @@ Document = dict[str, Any]
 def add_archive(plan: Plan, content: bytes, name: str, limits: Limits, report: Report) -> None:
     mark = f"SHA-256 {sha256(content).hexdigest()[:16]}"
     tournament = plan.tournament
+    if not content.startswith(ZIP):
+        raise _not_an_archive(name)
     if tournament.pk and tournament.log.filter(kind=Kind.IMPORTED, text__contains=mark).exists():
         report.facts["Archive"] = "already imported into this tournament"
         return
-    if tournament.pk and (tournament.questions.exists() or tournament.participants.exists()):
-        raise UnreadableFile(
-            f"{tournament.slug} already has questions or participants. Import {name} into a new tournament."
-        )
     with open_zip(content, name, limits) as archive:
+        if "tournament.json" not in archive.namelist():
+            raise _not_an_archive(name)
+        if tournament.pk and (tournament.questions.exists() or tournament.participants.exists()):
+            raise UnreadableFile(
+                f"{tournament.slug} already has questions or participants. "
+                f"Import {name} into a new tournament."
+            )
         try:
             _read(plan, archive, name, limits)
         except (
@@ -75,30 +80,34 @@ def add_archive(plan: Plan, content: bytes, name: str, limits: Limits, report: R
     }
 
 
+def _not_an_archive(name: str) -> UnreadableFile:
+    return UnreadableFile(f"{name} is not a Candor archive. Import a spreadsheet as questions or forecasts.")
+
+
 def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
     def load(member: str) -> Any:
-        limits.check_size(f"{member}.json in {name}", archive.getinfo(f"{member}.json").file_size)
-        return json.loads(archive.read(f"{member}.json"))
+        content = read_member(archive, f"{member}.json", name, limits)
+        limits.check_cells(name, sum(map(content.count, b",[{:")))  # Each can cost 100 bytes once parsed.
+        document = json.loads(content)
+        limits.check_forecasts(name, len(document), f"items in {member}.json")
+        return document
 
-    details = load("tournament") if "tournament.json" in archive.namelist() else {}
+    details = load("tournament")
     if details.get("format") != layout.FORMAT:
-        raise UnreadableFile(
-            f"{name} is not a Candor archive. Import a spreadsheet as questions or forecasts."
-        )
+        raise _not_an_archive(name)
     if details["version"] != layout.VERSION:
         raise UnreadableFile(
             f"{name} has format version {details['version']}, which needs a newer Candor. Upgrade first."
         )
     _add_details(plan, details)
-    questions = _add_questions(plan, load("questions"))
+    asked = load("questions")
+    limits.check_questions(name, len(asked))
+    questions = _add_questions(plan, asked)
     people = {row["id"]: _participant(plan, row) for row in load("participants")}
     plan.participants = list(people.values())
-    imported = _add_forecasts(plan, archive.read("forecasts.csv"), name, questions, list(people), limits)
-    resolved = {
-        row["key"]: _moment(row["resolution"]["resolved_at"])
-        for row in load("questions")
-        if row["resolution"]
-    }
+    forecasts = read_member(archive, "forecasts.csv", name, limits)
+    imported = _add_forecasts(plan, forecasts, name, questions, list(people), limits)
+    resolved = {row["key"]: _moment(row["resolution"]["resolved_at"]) for row in asked if row["resolution"]}
     log = [
         _filled(
             LogEntry(
@@ -188,6 +197,7 @@ def _add_forecasts(
 ) -> dict[str, NDArray[np.bool_]]:
     """Returns which of each question's forecasts had come from a spreadsheet."""
     limits.check_forecasts(name, content.count(b"\n") - 1)
+    limits.check_cells(name, content.count(b" "))  # Probabilities, which share a cell here.
     table = read_table(
         content, f"forecasts.csv in {name}", recognises=layout.FORECAST_HEADER.__contains__, limits=limits
     )

@@ -9,7 +9,9 @@ from django.urls import reverse
 
 from tournament.actions.roster import DETAILS, Member
 from tournament.models import Participant
+from tournament.sheets.kinds import holds_questions
 from tournament.sheets.limits import UnreadableFile
+from tournament.sheets.questions.finder import Finder
 from tournament.sheets.table import read_table
 from tournament.sheets.table.cells import is_blank, whole
 from tournament.text import fold, tidy
@@ -40,6 +42,8 @@ class Roster:
 def read_roster(data: bytes, filename: str) -> Roster:
     """Raises UnreadableFile, or a ValidationError that lists every bad cell."""
     table = read_table(data, filename, recognises=lambda header: _bare(header) in KNOWN)
+    if holds_questions(table, Finder([])):
+        raise UnreadableFile(f"{filename} seems to list questions, not people. Use the Import tab for it.")
     places = _find_columns(table.header, filename)
     if not 0 < len(table) <= MOST_PEOPLE:
         raise UnreadableFile(

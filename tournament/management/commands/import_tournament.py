@@ -13,9 +13,10 @@ from tournament.sheets.importing import File, Import
 from tournament.sheets.limits import COMMAND_LINE, UnreadableFile
 from tournament.sheets.options import Options
 from tournament.sheets.report import Report, counted
+from tournament.sheets.table.cells import SCALES
 
 FLAGS = {
-    "scale": "--scale percent or --scale fraction",
+    "scale": "--scale percent, fraction, 0-10 or 1-5",
     "dates": "--dates dmy or --dates mdy",
     "question_dates": "--dates dmy or --dates mdy (--question-dates for this file alone)",
     "timing": "--timing final or --timing averaged",
@@ -48,7 +49,7 @@ class Command(CandorCommand):
         parser.add_argument(
             "--timing", choices=Timing.values, default="", help="for new questions that have none"
         )
-        parser.add_argument("--scale", choices=["percent", "fraction"], type=lambda text: text.rstrip("s"))
+        parser.add_argument("--scale", choices=SCALES, type=lambda text: text.rstrip("s"))
         parser.add_argument("--dates", choices=["dmy", "mdy"], default="")
         parser.add_argument("--question-dates", choices=["dmy", "mdy"], help="if not the same as --dates")
         parser.add_argument("--number-from", metavar="N", type=int, help="for rows that name nobody")

@@ -12,6 +12,7 @@ from tournament.probabilities import both_sides, check_forecast
 from tournament.sheets.forecasts.grid import BAD, BLANK, WITHDRAWN, Grid, Values
 from tournament.sheets.report import Problem, Report, counted, locate
 from tournament.sheets.table import Indices, Table, distinct_rows
+from tournament.sheets.table.cells import SCALES
 
 REMEMBERED = 200_000
 
@@ -20,7 +21,7 @@ REMEMBERED = 200_000
 class Checker:
     table: Table
     values: Values
-    scale: str | None  # While it is in doubt, only what is wrong on both scales is refused.
+    scale: str | None  # While it is in doubt, only what is wrong on every scale is refused.
     report: Report
 
     def __post_init__(self) -> None:
@@ -64,16 +65,17 @@ class Checker:
         if key not in self.known:
             if len(self.known) > REMEMBERED:
                 self.known.clear()
-            verdict = self._check(binary, codes, self.scale or "fraction")
-            in_doubt = isinstance(verdict, str) and not self.scale
-            self.known[key] = self._check(binary, codes, "percent") if in_doubt else verdict
+            verdicts = [
+                self._check(binary, codes, scale) for scale in ([self.scale] if self.scale else SCALES)
+            ]
+            self.known[key] = next((each for each in verdicts if not isinstance(each, str)), verdicts[0])
         return self.known[key]
 
     def _check(self, binary: bool, codes: tuple[int, ...], scale: str) -> list[float] | str:
         if WITHDRAWN in codes:
             is_alone = set(codes) <= {WITHDRAWN, BLANK}
             return [np.nan] * len(codes) if is_alone else "This forecast is also marked as withdrawn."
-        given: list[Decimal] = [self.values.chances[code].fraction(scale) for code in codes]
+        given = [Decimal(0) if code == BLANK else self.values.chances[code].fraction(scale) for code in codes]
         try:
             if binary and BLANK in codes:
                 given = both_sides(given[1]) if codes[0] == BLANK else both_sides(given[0])[::-1]

@@ -7,7 +7,8 @@ from dataclasses import dataclass, fields, replace
 import numpy as np
 
 from tournament.sheets.forecasts.layout import Layout
-from tournament.sheets.table import Column, Indices, distinct_rows
+from tournament.sheets.limits import Limits
+from tournament.sheets.table import Column, Indices, Table, distinct_rows
 from tournament.sheets.table.cells import ERROR, is_blank
 from tournament.text import fold
 
@@ -42,16 +43,18 @@ class Person:
             setattr(self, field.name, getattr(self, field.name) or getattr(other, field.name))
 
 
-def read_people(layout: Layout, rows: int, first_row: int) -> tuple[list[Person], Indices]:
+def read_people(table: Table, layout: Layout, first_row: int, limits: Limits) -> tuple[list[Person], Indices]:
     """The distinct people in order of appearance, and each row's place among them."""
     used = {name: layout.fields[name] for name in (*IDENTIFYING, "group") if name in layout.fields}
     used |= {name: _named(column) for name, column in used.items() if name == "email" or not layout.is_long}
-    firsts, spellings = distinct_rows((column.codes for column in used.values()), rows)
+    firsts, spellings = distinct_rows((column.codes for column in used.values()), len(table))
+    limits.check_forecasts(table.name, len(firsts), "people")
     seen = [
         _person({name: column[row] for name, column in used.items()}, first_row + int(row)) for row in firsts
     ]
     # Rows that name nobody are each a person of their own.
     nameless = np.flatnonzero(np.array([person.is_nameless for person in seen], bool)[spellings])
+    limits.check_forecasts(table.name, len(nameless), "people")
     groups = [seen[spelling].group for spelling in spellings[nameless]]
     spellings[nameless] = len(seen) + np.arange(len(nameless))
     seen += [

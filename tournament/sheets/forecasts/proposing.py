@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import chain, count
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from tournament.sheets.columns import (
     plain,
 )
 from tournament.sheets.forecasts.layout import Layout
+from tournament.sheets.limits import Limits
 from tournament.sheets.questions.finder import LONGEST_TEXT, Finder, split_number, split_outcome
 from tournament.sheets.questions.rows import QuestionRow
 from tournament.sheets.report import shorten
@@ -23,18 +25,15 @@ BOOKKEEPING = re.compile(
 KEY = re.compile(r"[A-Za-z0-9][\w-]{0,29}", re.ASCII)
 
 
-def propose_questions(table: Table, layout: Layout, finder: Finder) -> list[QuestionRow]:
+def propose_questions(table: Table, layout: Layout, finder: Finder, limits: Limits) -> list[QuestionRow]:
     found = _from_rows(layout) if layout.is_long else _from_headers(layout)
     found = {title: labels for title, labels in found.items() if title and not finder.exactly(title)}
+    limits.check_questions(table.name, len(found))
     taken = {squash(target.key) for target in finder.targets}
     questions = []
     for place, (title, labels) in enumerate(found.items(), 1):
         number, text = split_number(title)
-        wishes = (
-            title if KEY.fullmatch(title) else "",
-            number,
-            *map(str, range(place, place + len(taken) + 1)),
-        )
+        wishes = chain([title if KEY.fullmatch(title) else "", number], map(str, count(place)))
         key = next(key for key in wishes if key and squash(key) not in taken)
         taken.add(squash(key))
         is_binary = all(find_label(label, (), binary=True) is not None for label in labels)

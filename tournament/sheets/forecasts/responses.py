@@ -15,6 +15,7 @@ from tournament.sheets.forecasts.layout import Layout
 from tournament.sheets.forecasts.people import IDENTIFYING, Person, read_people
 from tournament.sheets.forecasts.scale import decide_scale
 from tournament.sheets.forecasts.timestamps import read_timestamps
+from tournament.sheets.limits import Limits
 from tournament.sheets.options import Options
 from tournament.sheets.questions.finder import Finder, Target
 from tournament.sheets.report import Report, some
@@ -36,11 +37,12 @@ def read_forecasts(
     finder: Finder,
     options: Options,
     zone: tzinfo,
+    limits: Limits,
     report: Report,
 ) -> Responses:
     if not _is_usable(table, layout, report):
         return Responses()
-    people, who = read_people(layout, len(table), options.number_from or 1)
+    people, who = read_people(table, layout, options.number_from or 1, limits)
     values = Values()
     when = partial(
         read_timestamps, table, layout.fields.get("time"), who, zone=zone, order=options.dates, report=report

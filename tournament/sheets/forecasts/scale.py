@@ -1,4 +1,4 @@
-"""Whether a file's plain numbers are percentages or fractions: decided once, for the whole file."""
+"""Whether a file's plain numbers are percentages, fractions or ratings: decided once, for the whole file."""
 
 from collections.abc import Callable
 
@@ -11,14 +11,19 @@ from tournament.sheets.table import Indices, Table
 
 Marks = list[NDArray[np.bool_]]  # For each grid, a mark on some of its forecasts.
 
-MEANINGS = {"percent": "percentages, so 1 means 1%", "fraction": "fractions, so 1 means certain"}
+MEANINGS = {
+    "percent": "percentages, so 1 means 1%",
+    "fraction": "fractions, so 1 means certain",
+    "0-10": "out of 10, so 7 means 70%",
+    "1-5": "from 1 to 5, meaning 0%, 25%, 50%, 75% and 100%",
+}
 HABIT = 3  # So many forecasts by one person, all below 1, are a habit and not a run of long shots.
 
 
 def decide_scale(
     table: Table, grids: list[Grid], values: Values, people: Indices, chosen: str, report: Report
 ) -> str | None:
-    """`percent` or `fraction`; None if the organiser has to say."""
+    """One of `MEANINGS`; None if the organiser has to say."""
     if chosen:
         report.facts["Scale"] = f"{MEANINGS[chosen]}, as chosen"
         return chosen
@@ -49,6 +54,12 @@ def decide_scale(
             report.notes.append(f"These are read as less than 1%: {name(small)}.")
     elif not _count(large) and not _count(small) and _count(ones) and signed.any():
         doubt = f"has percentages beside a plain 1, which could mean 1% or certain ({name(ones)})"
+    if _count(large) and not doubt and _like_ratings(grids, plain, signed):
+        message = (
+            f"has small numbers that could be percentages, or ratings from 0 to 10 or 1 to 5 ({name(large)})"
+        )
+        report.doubts.append(Doubt("scale", f"{table.name} {message}. Say which scale."))
+        return None
     if doubt:
         report.doubts.append(
             Doubt("scale", f"{table.name} {doubt}. Correct those cells, or say which scale.")
@@ -57,6 +68,20 @@ def decide_scale(
     scale = "percent" if _count(large) else "fraction"
     report.facts["Scale"] = MEANINGS[scale] if plain.any() or not signed.any() else "percentages, as marked"
     return scale
+
+
+def _like_ratings(grids: list[Grid], plain: NDArray[np.float64], signed: NDArray[np.bool_]) -> bool:
+    """Percentages of rare events are small too, but have values such as 0.1 and 20, and few from 6 to 9."""
+    # Summed, so that twenty outcomes at 5 each count as 100.
+    totals = np.concatenate([plain[grid.codes].sum(axis=1) for grid in grids])
+    is_marked = np.concatenate([signed[grid.codes].any(axis=1) for grid in grids])
+    totals = totals[~is_marked].round(6)
+    if len(totals) <= is_marked.sum():
+        return False
+    if totals.max() <= 10 and not (totals % 0.5).any():
+        return True
+    # A slider gives decimals, and someone may have typed 70 for 7.
+    return bool((totals <= 10).mean() >= 0.9 and ((totals > 5) & (totals < 10)).mean() >= 0.2)
 
 
 def _count(marks: Marks) -> int:

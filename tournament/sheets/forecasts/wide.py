@@ -85,7 +85,9 @@ def read_grids(table: Table, slots: dict[int, Slot], values: Values, report: Rep
     for place, (target, outcome) in sorted(slots.items()):
         layouts.setdefault(target, [None] * len(target.outcomes))[outcome] = table.columns[place]
     for target, columns in layouts.items():
-        blank = np.full(len(table), BLANK, dtype=np.int32)
-        codes = np.column_stack([values.read(table, each, report) if each else blank for each in columns])
-        rows = np.flatnonzero((codes != BLANK).any(axis=1)).astype(np.int32)
-        yield Grid(target, codes[rows], np.broadcast_to(rows[:, None], codes[rows].shape), columns, rows)
+        given = [outcome for outcome, column in enumerate(columns) if column]
+        read = np.column_stack([values.read(table, column, report) for column in columns if column])
+        rows = np.flatnonzero((read != BLANK).any(axis=1)).astype(np.int32)
+        codes = np.full((len(rows), len(columns)), BLANK, dtype=np.int32)
+        codes[:, given] = read[rows]
+        yield Grid(target, codes, np.broadcast_to(rows[:, None], codes.shape), columns, rows)

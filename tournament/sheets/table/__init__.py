@@ -16,7 +16,7 @@ from itertools import chain, count, islice, zip_longest
 import numpy as np
 from numpy.typing import NDArray
 
-from tournament.sheets.limits import UPLOAD, Limits, UnreadableFile
+from tournament.sheets.limits import UPLOAD, ZIP, Limits, UnreadableFile, open_zip, read_member
 from tournament.text import fold
 
 Indices = NDArray[np.integer]
@@ -98,15 +98,18 @@ def read_table(
     from tournament.sheets.table import delimited, xlsx
 
     limits.check_size(name, len(data))
-    is_workbook = data.startswith(b"PK\x03\x04")
-    sheets = xlsx.read_sheets(data, name, limits) if is_workbook else [("", delimited.read_rows(data, name))]
-    found = [sheet for title, rows in sheets if (sheet := _Sheet(title, rows, recognises, name)).head]
+    data = _unwrapped(data, name, limits) if data.startswith(ZIP) else data
+    is_workbook = data.startswith(ZIP)
+    sheets = (
+        xlsx.read_sheets(data, name, limits) if is_workbook else [("", delimited.read_rows(data, name), "")]
+    )
+    found = [sheet for each in sheets if (sheet := _Sheet(*each, recognises, name)).head or sheet.fault]
     if not found:
         raise UnreadableFile(f"{name} is empty. Save or download it again.")
     sheet = max(found, key=lambda sheet: (sheet.recognised, sheet.recognised or len(sheet.header)))
-    rows = (
-        sheet.body() if is_workbook else _regular(sheet, name, ends_line=b"\n" in data[-2:] or data[-1] == 13)
-    )
+    if sheet.fault:
+        raise UnreadableFile(sheet.fault)
+    rows = sheet.body() if is_workbook else _regular(sheet, name, ending=data[-2:].rstrip(b"\0")[-1:])
     table = _collect(name, sheet.header, _without_footer(rows, sheet.notes), limits, check)
     table.notes = sheet.notes
     if others := ", ".join(f"“{other.title}”" for other in found if other is not sheet):
@@ -114,19 +117,40 @@ def read_table(
     return table
 
 
+def _unwrapped(data: bytes, name: str, limits: Limits) -> bytes:
+    """A workbook as it is, or the CSV file that Google Forms sends alone in a zip."""
+    with open_zip(data, name, limits) as archive:
+        members = [member for member in archive.namelist() if not member.startswith("__MACOSX/")]
+        if "xl/workbook.xml" in members:
+            return data
+        if "tournament.json" in members:
+            raise UnreadableFile(f"{name} is a Candor archive, not a spreadsheet. Import it as an archive.")
+        if len(members) == 1 and members[0].lower().endswith(".csv"):
+            return read_member(archive, members[0], name, limits)
+    raise UnreadableFile(f"{name} is a zip file but not an xlsx workbook. Save the table as xlsx or CSV.")
+
+
 class _Sheet:
     """Rows that hold something, with the header found among the first few."""
 
     def __init__(
-        self, title: str, rows: Iterable[list[str]], recognises: Callable[[str], object], name: str
+        self,
+        title: str,
+        rows: Iterable[list[str]],
+        fault: str,
+        recognises: Callable[[str], object],
+        name: str,
     ) -> None:
-        self.title = title
+        self.title, self.fault = title, fault
+        self.recognised, self.header = 0, list[str]()
         self.rest = (row for row in enumerate(rows, 1) if "".join(row[1]).strip())
-        self.head = list(islice(self.rest, HEADER_WITHIN))
+        self.head: list[Row] = []
+        for number, cells in islice(self.rest, HEADER_WITHIN):
+            if len(cells) > MOST_COLUMNS:
+                raise UnreadableFile(f"{name} is over the limit of {MOST_COLUMNS:,} columns. Split it.")
+            self.head.append((number, cells))
         if not self.head:
             return
-        if max(len(cells) for _, cells in self.head) > MOST_COLUMNS:
-            raise UnreadableFile(f"{name} is over the limit of {MOST_COLUMNS:,} columns. Split it.")
         tidied = [[_tidy(cell) for cell in cells] for _, cells in self.head]
         words = [{cell for cell in cells if not NUMBER.fullmatch(cell)} for cells in tidied]
         known = [sum(bool(recognises(word)) for word in row) for row in words]
@@ -145,7 +169,7 @@ def _first_full(rows: list[list[str]]) -> int:
     return next(index for index, cells in enumerate(filled) if cells > 0.7 * max(filled) or not any(filled))
 
 
-def _regular(sheet: _Sheet, name: str, ends_line: bool) -> Iterator[Row]:
+def _regular(sheet: _Sheet, name: str, ending: bytes) -> Iterator[Row]:
     """In a CSV file, a row of the wrong length has cells under the wrong headers, or has lost some."""
     width = len(sheet.header)
     usual = max(width, min((len(cells) for _, cells in sheet.head[sheet.start + 1 :]), default=0))
@@ -159,11 +183,20 @@ def _regular(sheet: _Sheet, name: str, ends_line: bool) -> Iterator[Row]:
                 f"{name}, row {number} has {len(cells)} cells, but the header has {width}. Remove the extra "
                 'separator, or put quotation marks around any value that contains one, as in "0,7".'
             )
-        yield number, cells
-    if short == [number] and not ends_line:
+        yield number, cells[:width]
+    if ending in b"\r\n":
+        return
+    if short == [number]:
         raise UnreadableFile(
             f"{name} seems cut short: it stops in row {number}, after {len(cells)} of {width} cells. "
             "Download or save it again, or complete that row."
+        )
+    # Many whole files end like this, so it is only pointed out. A closing quotation mark leaves no doubt.
+    if len(cells) == width and ending != b'"':
+        last = f"“{cells[-1][-30:]}”" if cells[-1] else "an empty cell"
+        sheet.notes.append(
+            f"It ends with {last} in row {number}, column “{sheet.header[-1][:60]}”, and no line end. "
+            "Check that nothing was cut off there."
         )
 
 
@@ -204,6 +237,7 @@ def _collect(
         columns = zip_longest(header, *(cells for _, cells in block), fillvalue="")
         for known, column, cells in zip(seen, codes, columns, strict=False):
             column.extend(map(known.__getitem__, cells[1:]))
+        limits.check_values(name, sum(map(len, seen)))
         if size > next_check:
             check(so_far())
             next_check *= 2

@@ -14,6 +14,8 @@ NO_AND_YES = (
     {"no", "n", "0", "false", "falsch", "faux", "falso", "onwaar", "nein", "non", "nee"},
     {"yes", "y", "1", "true", "wahr", "vrai", "verdadero", "vero", "waar", "ja", "oui", "sí"},
 )
+# The plain numbers that mean impossible and certain.
+SCALES = {"percent": (0, 100), "fraction": (0, 1), "0-10": (0, 10), "1-5": (1, 5)}
 
 
 class Chance(NamedTuple):
@@ -21,7 +23,8 @@ class Chance(NamedTuple):
     is_percent: bool  # The cell says so itself.
 
     def fraction(self, scale: str) -> Decimal:
-        return self.number.scaleb(-2) if self.is_percent or scale == "percent" else self.number
+        never, certain = SCALES["percent" if self.is_percent else scale]
+        return (self.number - never) / (certain - never)
 
 
 def is_blank(text: str) -> bool:

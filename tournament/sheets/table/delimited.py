@@ -3,12 +3,14 @@
 import csv
 import re
 from collections.abc import Iterator
+from functools import partial
 from io import BytesIO, TextIOWrapper
 from itertools import islice
 
 from tournament.sheets.limits import UnreadableFile
 
 ENCODINGS = ["utf-8", "windows-1252", "latin-1"]  # In order of trial, unless there is a byte-order mark.
+LONGEST_ROW = 2_000_000  # In characters. Split into cells, a row can take thirty times its size.
 # Quoted cells, apostrophes and the commas of a sentence say nothing about the separator.
 PROSE = re.compile(r"\"[^\"]*\"|, |['\0]")
 OTHER_KINDS = {
@@ -36,7 +38,7 @@ def read_rows(data: bytes, name: str) -> Iterator[list[str]]:
             raise _wrong_kind(name, kind)
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS)
     text = TextIOWrapper(BytesIO(decoded.markup), decoded.original_encoding)
-    sample = "".join(islice(filter(str.strip, text), 50))[:20_000]
+    sample = "".join(islice(filter(str.strip, iter(partial(text.readline, 20_000), "")), 50))[:20_000]
     if sample.count("\0") * 300 > len(sample) + 1000 or "\0" in sample[:4]:
         raise _wrong_kind(name, "not text in UTF-8, UTF-16 or Windows-1252")
     dialect = Sniffer().sniff(PROSE.sub("x", sample), delimiters=",;\t")
@@ -45,12 +47,24 @@ def read_rows(data: bytes, name: str) -> Iterator[list[str]]:
 
 
 def _rows(text: TextIOWrapper, delimiter: str, name: str) -> Iterator[list[str]]:
+    done = length = 0
+
+    def lines() -> Iterator[str]:
+        nonlocal length
+        while line := text.readline(LONGEST_ROW + 1):
+            length += len(line)
+            if length > LONGEST_ROW:
+                raise UnreadableFile(
+                    f"{name}, row {done + 1} is over the limit of {LONGEST_ROW:,} characters. "
+                    "Check that it is a table, with a line for each row."
+                )
+            yield line
+
     # Strictly, or one stray quotation mark would silently swallow the rows after it.
-    reader = csv.reader(text, delimiter=delimiter, skipinitialspace=True, strict=True)
-    done = 0
+    reader = csv.reader(lines(), delimiter=delimiter, skipinitialspace=True, strict=True)
     try:
         for row in reader:
-            done += 1
+            done, length = done + 1, 0
             yield row
     except csv.Error as error:
         raise UnreadableFile(
