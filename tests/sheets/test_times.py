@@ -99,3 +99,13 @@ def test_a_zone_with_several_meanings_is_one_error_with_its_remedy(load, refusal
     assert refusal("--skip-invalid", **files).count("America/Chicago") == 1
     load("--time-zone=America/Chicago", **files)
     assert Forecast.objects.first().time == datetime(2020, 1, 4, 20, 30, tzinfo=UTC)
+
+
+def test_the_hour_that_comes_twice_is_refused_where_it_decides_what_counts(load, refusal):
+    asked = "key,question,closes,outcome\n1,Rain?,2025-10-26 01:00Z,yes\n2,Snow?,,yes\n"
+    load("--time-zone=Europe/London", questions=asked)
+    assert "came twice" in refusal(questions="key,closes\n2,2025-10-26 01:30\n")
+    assert "came twice" in refusal(forecasts="Name,Time,1\nAnn,2025-10-26 01:30,70\n")
+    assert "row 3" in refusal(forecasts="Name,Time,2\nAnn,2025-10-26 01:50,70\nAnn,2025-10-26 01:10,20\n")
+    said = load(forecasts="Name,Time,1,2\nAnn,2025-10-26 01:30 +01:00,70,\nBob,2025-10-26 01:30,,70\n")
+    assert "1 row in the hour that came twice" in said

@@ -63,7 +63,7 @@ def test_a_formula_on_a_sheet_that_is_not_read_does_no_harm():
 @pytest.mark.parametrize(
     ("parts", "cause"),
     [
-        ({"xml": "<a>" * 3000 + " " * 1_000_000 + "</a>" * 3000}, "damaged"),
+        ({"xml": "<a>" * 400_000 + "</a>" * 400_000}, "damaged"),
         ({"xml": "".join(f"<a{number}/>" for number in range(3000))}, "damaged"),
         ({"xml": f'<c x="{"x" * 6_000_000}"/>'}, "damaged"),
         ({"xml": "", "before": '<!DOCTYPE a [<!ENTITY b "c">]>'}, "damaged"),

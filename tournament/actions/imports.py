@@ -24,6 +24,7 @@ from tournament.actions.resolutions import Decision, close_early, lock, settle
 from tournament.actions.rules import change_rules
 from tournament.actions.tournaments import create_tournament, save_details
 from tournament.models import (
+    Departure,
     Forecast,
     LogEntry,
     Participant,
@@ -76,6 +77,7 @@ class Plan:
     questions: list[Question] = field(default_factory=list)
     participants: list[Participant] = field(default_factory=list)
     updated: list[Participant] = field(default_factory=list)
+    departures: list[list[str]] = field(default_factory=list)  # The marks of each, for a restored copy.
     # Here a participant is a place in `participants`.
     forecasts: list[tuple[Question, Forecasts]] = field(default_factory=list)
     closing: list[Question] = field(default_factory=list)
@@ -172,6 +174,9 @@ def _save_participants(plan: Plan) -> None:
     new = [entry for entry in plan.participants if not entry.pk]
     name_apart(new, taken)
     Participant.objects.bulk_create(new, batch_size=2000)
+    Departure.objects.bulk_create(
+        Departure(tournament=plan.tournament, marks=each) for each in plan.departures
+    )
     for entry in plan.updated:
         entry.save(update_fields=DETAILS)
 

@@ -1,7 +1,7 @@
 """A whole tournament as a zip file. The public one holds only what a stranger to the organisers may read."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from datetime import datetime
 from decimal import Decimal
 from io import BytesIO
@@ -12,6 +12,7 @@ import numpy as np
 
 from scoring.models import Board
 from scoring.timeline import NO_TIME, Forecasts
+from tournament.actions.departures import entry_mark
 from tournament.actions.log import record_export
 from tournament.actions.questions import EDITABLE
 from tournament.models import Forecast, Question, Rationale, Tournament, User
@@ -32,7 +33,7 @@ An archive of a Candor forecasting tournament, format version 1.
 
 tournament.json    the format version, the details and the rules
 questions.json     each question, with its outcomes and what happened
-participants.json  each participant
+participants.json  each participant; the mark means something only to the site that made the archive
 forecasts.csv      question id, participant id, time (UTC; empty if none), the probabilities as given, in the
                    order of the question's outcomes, or "withdrawn", and 1 if it came from a spreadsheet.
                    At equal times the later row wins.
@@ -86,11 +87,11 @@ def _write(tournament: Tournament, questions: list[Question], full: bool) -> byt
                 forecasts = Forecast.objects.arrays(question)
                 people.update(forecasts.participants.tolist())
                 member.write("".join(_lines(question, forecasts)).encode())
-        entries = tournament.participants.order_by("pk").values("id", *PARTICIPANT, *(ROSTER if full else []))
+        entries = tournament.participants.order_by("pk").values("id", *PARTICIPANT, *ROSTER)
         documents = {
             "tournament": _tournament(tournament, full),
             "questions": [_question(question) for question in questions],
-            "participants": [entry for entry in entries if full or entry["id"] in people],
+            "participants": [_participant(entry, full) for entry in entries if full or entry["id"] in people],
             "comments": comments,
             "log": log,
         }
@@ -112,6 +113,11 @@ def _tournament(tournament: Tournament, full: bool) -> dict[str, Any]:
         **_pick(tournament, TOURNAMENT),
         "rules": rules,
     }
+
+
+def _participant(entry: Mapping[str, Any], full: bool) -> dict[str, Any]:
+    shown = {name: value for name, value in entry.items() if full or name not in ROSTER}
+    return shown | {"mark": entry_mark(entry["id"], entry["joined_at"])}
 
 
 def _question(question: Question) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from scoring.models import Board, Loss
 from scoring.timeline import NO_TIME, Forecasts
+from tournament.actions.departures import departures_by_entry
 from tournament.actions.imports import Comment, History, Plan
 from tournament.actions.log import Kind
 from tournament.actions.questions import clean_question
@@ -74,6 +75,9 @@ def add_archive(plan: Plan, content: bytes, name: str, limits: Limits, report: R
     }
     held = ", ".join(counted(number, noun) for noun, number in counts.items())
     plan.summary = f"From an archive ({mark}): {held}. The lines before this one came with it."
+    if plan.departures:
+        gone = counted(len(plan.departures), "person", "people")
+        report.notes.append(f"Restored without name, details or notes: {gone} whose account was deleted.")
     report.facts |= {
         "Archive": f"“{tournament.title}”: {held}",
         "Rules": f"{plan.loss.formula}; skips: {plan.skips}",
@@ -103,8 +107,7 @@ def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
     asked = load("questions")
     limits.check_questions(name, len(asked))
     questions = _add_questions(plan, asked)
-    people = {row["id"]: _participant(plan, row) for row in load("participants")}
-    plan.participants = list(people.values())
+    people, departed = _add_participants(plan, load("participants"))
     forecasts = read_member(archive, "forecasts.csv", name, limits)
     imported = _add_forecasts(plan, forecasts, name, questions, list(people), limits)
     resolved = {row["key"]: _moment(row["resolution"]["resolved_at"]) for row in asked if row["resolution"]}
@@ -120,7 +123,9 @@ def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
         )
         for line in load("log")
     ]
-    comments = [_comment(row, questions, people) for row in load("comments")]
+    comments = [
+        _comment(row, questions, people) for row in load("comments") if row["participant"] not in departed
+    ]
     plan.history = History(log, comments, resolved, imported)
 
 
@@ -177,6 +182,20 @@ def _add_questions(plan: Plan, rows: list[Document]) -> dict[int, Question]:
         )
         check_decision(questions[row["id"]], plan.decisions[-1])
     return questions
+
+
+def _add_participants(plan: Plan, rows: list[Document]) -> tuple[dict[int, Participant], set[int]]:
+    """Each entry by its id, and the ids of those whose accounts this site has deleted."""
+    people = {row["id"]: _participant(plan, row) for row in rows}
+    known = departures_by_entry()
+    departed = {row["id"]: known[row["mark"]] for row in rows if row.get("mark") in known}
+    for pk in departed:
+        public = {name: getattr(people[pk], name) for name in layout.PARTICIPANT}
+        people[pk] = Participant(
+            tournament=plan.tournament, **public | {"name": f"Former participant {pk:d}"}
+        )
+    plan.participants, plan.departures = list(people.values()), list(departed.values())
+    return people, set(departed)
 
 
 def _participant(plan: Plan, row: Document) -> Participant:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.timeline import NO_TIME
-from tournament.clock import EPOCH, to_micros
+from tournament.clock import EPOCH, from_micros, to_micros
 from tournament.sheets.report import Doubt, Report, cite
 from tournament.sheets.table import Column, Table
 from tournament.sheets.table.cells import is_blank
@@ -18,6 +18,10 @@ from tournament.text import fold
 Times = NDArray[np.int64]  # Microseconds since 1970, NO_TIME or UNREADABLE.
 
 UNREADABLE = np.iinfo(np.int64).max
+HOUR = 3_600_000_000
+SAY_WHICH_HOUR = (
+    "The clocks went back, so this time came twice. Add its offset, as in 2030-10-27 01:30 +01:00."
+)
 ORDERS = {"dmy": "day first", "mdy": "month first"}
 MONTHS = "january february march april may june july august september october november december"
 WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
@@ -157,6 +161,22 @@ def read_times(
         report.doubts.append(Doubt(option, f"{table.name} {doubt}. Say which comes first."))
         return np.where(dmy == mdy, dmy, NO_TIME)  # So that no other problem comes of a wrong guess.
     return dmy if order == "dmy" else mdy
+
+
+def in_repeated_hour(column: Column, times: Times, zone: tzinfo) -> NDArray[np.bool_]:
+    """The rows that name no zone, at a time that the clocks show twice as they go back."""
+    is_read = (times != NO_TIME) & (times != UNREADABLE)
+    quarters = times // (HOUR // 4)
+    twice = []
+    for quarter in np.unique(quarters[is_read]).tolist():
+        local = from_micros(quarter * (HOUR // 4)).astimezone(zone)
+        if local.utcoffset() != local.replace(fold=1).utcoffset():
+            twice.append(quarter)
+    found = np.isin(quarters, twice)
+    for row in np.flatnonzero(found):
+        moment = read_time(column[row], "dmy", zone) or read_time(column[row], "mdy", zone)
+        found[row] = moment is not None and moment.tzinfo is zone
+    return found
 
 
 def _both_ways(column: Column, zone: tzinfo) -> Times:

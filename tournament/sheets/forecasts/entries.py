@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from scoring.timeline import Forecasts
+from tournament.actions.departures import Departed
 from tournament.actions.imports import DETAILS, Plan
 from tournament.actions.participants import name_apart
 from tournament.models import Forecast, Participant
@@ -24,6 +25,8 @@ def add_responses(
     plan: Plan, drafts: dict[str, Draft], responses: Responses, options: Options, report: Report
 ) -> None:
     places = _add_people(plan, responses, report)
+    kept = {key: rows[places[rows.participants] >= 0] for key, rows in responses.forecasts.items()}
+    responses = replace(responses, forecasts={key: rows for key, rows in kept.items() if len(rows.times)})
     ids = np.array([entry.pk or -1 - place for place, entry in enumerate(plan.participants)], dtype=np.int64)
     by_id, outranked = np.argsort(ids), 0
     for key, forecasts in responses.forecasts.items():
@@ -67,6 +70,9 @@ def _check_numbering(plan: Plan, responses: Responses, places: Indices, report: 
             "import_key", flat=True
         )
         following = 1 + max(int(key.removeprefix("row:")) for key in keys)
+        departed = Departed(plan.tournament)
+        while departed.includes([f"row:{following}"]):
+            following += 1
         message = (
             f"Rows that name nobody are known by their numbers, and these differ from what is stored: "
             f"{some(changed, 3)}. If they are new people, number the rows from {following}; if the same "
@@ -76,7 +82,7 @@ def _check_numbering(plan: Plan, responses: Responses, places: Indices, report: 
 
 
 def _add_people(plan: Plan, responses: Responses, report: Report) -> Indices:
-    """Returns each person's place in `plan.participants`."""
+    """Returns each person's place in `plan.participants`, or -1 if they are left out."""
     entries = plan.tournament.participants.in_bulk() if plan.tournament.pk else {}
     matches = match_entries(
         responses.people, {pk: (each.import_key, _known(each)) for pk, each in entries.items()}
@@ -85,13 +91,21 @@ def _add_people(plan: Plan, responses: Responses, report: Report) -> Indices:
     for forecasts in responses.forecasts.values():
         is_active[forecasts.participants] = True
     places = np.full(len(matches), -1)
+    departed, left_out = Departed(plan.tournament), []
     for index, (person, match) in enumerate(zip(responses.people, matches, strict=True)):
-        if is_active[index] or not person.is_nameless:
+        if not match and departed.includes(person.keys):
+            left_out.append(f"row {responses.first_rows[index]}")
+        elif is_active[index] or not person.is_nameless:
             places[index] = len(plan.participants)
             entry = entries[match] if match else _newcomer(plan, person)
             plan.participants.append(entry)
             if _complete(entry, person) and entry.pk:
                 plan.updated.append(entry)
+    if left_out:
+        report.facts["Left out"] = (
+            f"{counted(len(left_out), 'person', 'people')} whose account was deleted ({some(left_out)}). "
+            "If this is a namesake, give the row an address or another name."
+        )
     new = [entry for entry in plan.participants if not entry.pk]
     wanted = [entry.name for entry in new]
     name_apart(new, {entry.folded_name for entry in entries.values()})

@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields, replace
 
 import numpy as np
 
+from tournament.actions.departures import keys_of
 from tournament.sheets.forecasts.layout import Layout
 from tournament.sheets.limits import Limits
 from tournament.sheets.table import Column, Indices, Table, distinct_rows
@@ -29,8 +30,7 @@ class Person:
     @property
     def keys(self) -> list[str]:
         """The ways to know this person again, surest first."""
-        known = {"email": self.email, "id": self.student_id, "name": self.real_name or self.name}
-        return [f"{kind}:{fold(value)}" for kind, value in known.items() if value] or [f"row:{self.row}"]
+        return keys_of(self.email, self.student_id, self.real_name or self.name) or [f"row:{self.row}"]
 
     @property
     def is_nameless(self) -> bool:

@@ -29,6 +29,7 @@ class Responses:
     people: list[Person] = field(default_factory=list)
     # By the question's key, in the order in which they were made; participants are places in `people`.
     forecasts: dict[str, Forecasts] = field(default_factory=dict)
+    first_rows: list[int] = field(default_factory=list)  # Of each person, as a spreadsheet numbers them.
 
 
 def read_forecasts(
@@ -71,7 +72,7 @@ def read_forecasts(
             report.error(table, "There is not one forecast in it. Check that it is the right file.")
     checker.add_notes()
     _note_people(people, layout, report)
-    return Responses(people, batches)
+    return Responses(people, batches, table.numbers[np.unique(who, return_index=True)[1]].tolist())
 
 
 def _note_people(people: list[Person], layout: Layout, report: Report) -> None:

@@ -10,7 +10,15 @@ from tournament.clock import to_micros
 from tournament.sheets.questions.finder import Target
 from tournament.sheets.report import Report, counted, locate
 from tournament.sheets.table import Column, Indices, Table
-from tournament.sheets.times import UNREADABLE, Times, advice_on, read_times
+from tournament.sheets.times import (
+    HOUR,
+    SAY_WHICH_HOUR,
+    UNREADABLE,
+    Times,
+    advice_on,
+    in_repeated_hour,
+    read_times,
+)
 
 Answers = list[tuple[Target, Indices]]  # The rows that answer each question.
 
@@ -43,7 +51,28 @@ def read_timestamps(
     ahead = _ahead(times, answers)
     advice = "This time is still to come. Correct it, or the tournament's time zone."
     report.reject_rows(table, column, np.flatnonzero(ahead), advice)
-    return np.where(ahead, UNREADABLE, times)
+    twice = in_repeated_hour(column, times, zone)
+    unsure = _hour_matters(twice, times, who, answers)
+    report.reject_rows(table, column, np.flatnonzero(unsure), SAY_WHICH_HOUR)
+    if count := int((twice & ~unsure).sum()):
+        report.notes.append(f"{counted(count, 'row')} in the hour that came twice: read as the earlier one.")
+    return np.where(ahead | unsure, UNREADABLE, times)
+
+
+def _hour_matters(
+    twice: NDArray[np.bool_], times: Times, who: Indices, answers: Answers
+) -> NDArray[np.bool_]:
+    """The rows among `twice` for which the hour decides whether they are late, or which of two counts."""
+    matters = np.zeros_like(twice)
+    for target, answered in answers:
+        rows = answered[twice[answered]]
+        if target.cutoff is not None:
+            matters[rows] |= (times[rows] < target.cutoff) & (times[rows] + HOUR >= target.cutoff)
+        rows = rows[np.lexsort((rows, who[rows]))]
+        steps = np.diff(times[rows])
+        # Forms list rows as they came, so a step back within the hour may be the clocks' own.
+        matters[rows[1:]] |= (np.diff(who[rows]) == 0) & (steps < 0) & (steps > -HOUR)
+    return matters
 
 
 def _reject_unreadable(table: Table, column: Column, rows: Indices, report: Report) -> None:

@@ -165,8 +165,10 @@ def _dates(
     read = times.read_times(
         table, list(dated.values()), zone=zone, order=order, option="question_dates", report=report
     )
-    for (name, column), moments in zip(dated.items(), read.tolist(), strict=True):
-        for row, time in enumerate(moments):
+    for (name, column), moments in zip(dated.items(), read, strict=True):
+        for row in times.in_repeated_hour(column, moments, zone).nonzero()[0].tolist():
+            report.error(table, times.SAY_WHICH_HOUR, row, column)
+        for row, time in enumerate(moments.tolist()):
             if time == times.UNREADABLE:
                 report.error(table, times.advice_on(column[row]), row, column)
             elif time != NO_TIME:

@@ -33,8 +33,8 @@ def _unsaved(name: str, title: str, found: Findings) -> str:
     others = f" (and {found.unsaved - 1:,} more)" if found.unsaved > 1 else ""
     return (
         f"{name}, sheet “{title}”, cell {xl_rowcol_to_cell(*found.first_unsaved)}{others} has a formula "
-        "whose result was never calculated, as happens when a script writes the file. Open it in a spreadsheet "
-        "program, recalculate (Ctrl+Shift+F9 in LibreOffice) and save it; or have the script write values."
+        "whose result was never calculated, as happens when a script writes the file. Open it in a "
+        "spreadsheet, recalculate (Ctrl+Shift+F9 in LibreOffice) and save it; or write values instead."
     )
 
 
