@@ -8,6 +8,7 @@ from tests import make
 from tests.accounts.conftest import at_once, links_in
 from tournament.actions.accounts import delete_account
 from tournament.actions.invitations import send_invitations
+from tournament.actions.participants import join
 from tournament.models import Participant
 from tournament.sheets.table import read_table
 from tournament.sheets.writing import write_table
@@ -178,10 +179,25 @@ def test_the_page_takes_as_many_queries_for_a_class_as_for_two(upload, organiser
     assert counts[0] == counts[1]
 
 
-def test_an_old_roster_names_whom_it_brings_back_and_never_relinks_their_forecasts(upload, rain, ann):
+@pytest.mark.parametrize("has_forecast", [False, True])
+@pytest.mark.parametrize("roster", [ROSTER, "Name\nAnn Lee\nZoë Roy\n"])
+def test_an_old_roster_leaves_out_whoever_deleted_their_account(upload, rain, ann, roster, has_forecast):
+    upload(roster)
+    Participant.objects.filter(real_name="Ann Lee").update(user=ann)
+    if has_forecast:
+        make.forecast(ann, rain, 0.7)
+    delete_account(ann)
+    before = people()
+    assert "deleted their account: row 2." in upload(roster).text
+    assert people() == before
+    assert "Ann Lee" not in str(before)
+
+
+def test_a_namesake_of_someone_who_left_is_entered_and_they_can_come_back(upload, tournament, ann, bob):
     upload(ROSTER)
     Participant.objects.filter(real_name="Ann Lee").update(user=ann)
-    make.forecast(ann, rain, 0.7)
     delete_account(ann)
-    assert "New: Ann Lee." in upload(ROSTER).text
-    assert not Participant.objects.get(real_name="Ann Lee").forecasts.exists()
+    assert "1 new" in upload("Name,E-mail\nAnn Lee,another@example.org\n").text
+    Participant.objects.filter(pk=join(tournament, bob).pk).update(email="ann@example.org")
+    assert "Left out" not in upload(ROSTER).text
+    assert bob.entries.get().student_id == "007"

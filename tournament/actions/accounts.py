@@ -5,6 +5,7 @@ from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from tournament.actions.departures import remember_departures
 from tournament.actions.owners import lock_owners, site_owners
 from tournament.actions.participants import free_name, save_participant, touch_boards
 from tournament.models import Participant, Rationale, Tournament, User
@@ -59,6 +60,7 @@ def delete_account(user: User) -> None:
     if list(site_owners()[:2]) == [user]:
         raise ValidationError(_("You are the only site owner. Make someone else an owner first."))
     _touch_boards(user)
+    remember_departures(user.entries.all())
     Rationale.objects.filter(forecast__participant__user=user).delete()
     user.entries.filter(forecasts=None, disqualified=False).delete()
     for entry in user.entries.select_related("tournament"):

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from scoring import resolution
+from tournament.actions.departures import Departed, keys_of
 from tournament.actions.invitations import new_token, vouched
 from tournament.models import Participant, Tournament
 from tournament.text import fold
@@ -33,16 +34,20 @@ class Enrolment:
     new: list[Participant] = field(default_factory=list)
     updated: list[Participant] = field(default_factory=list)
     unchanged: list[Participant] = field(default_factory=list)
+    departed: list[Member] = field(default_factory=list)
 
 
 @transaction.atomic
 def load_roster(tournament: Tournament, members: Sequence[Member]) -> Enrolment:
-    """All or nothing. An empty cell changes nothing, and nobody is removed."""
+    """All or nothing. An empty cell changes nothing, nobody is removed, and nobody who left comes back."""
     members = _distinct(members)
     resolution.touch(tournament.board_id)
     entries = list(tournament.participants.select_for_update(no_key=True).order_by("pk"))
-    enrolment = Enrolment()
+    enrolment, departed = Enrolment(), Departed(tournament)
     for member, match in zip(members, _match(members, entries), strict=True):
+        if not match and departed.includes(keys_of(member.email, member.student_id, member.real_name)):
+            enrolment.departed.append(member)
+            continue
         entry = match or Participant(tournament_id=tournament.pk)
         changed = _update(entry, member)
         (enrolment.new if not match else enrolment.updated if changed else enrolment.unchanged).append(entry)

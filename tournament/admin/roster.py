@@ -121,8 +121,10 @@ def _upload(request: HttpRequest, tournament: Tournament) -> list[str]:
     )
     if enrolment.new and (enrolment.updated or enrolment.unchanged):
         names = some([entry.real_name or entry.email or entry.student_id for entry in enrolment.new], 10)
-        note = _("New: %s. An old file brings back people who have left; remove them under Participants.")
-        messages.info(request, note % names)
+        messages.info(request, _("New: %s.") % names)
+    if rows := [_("row %d") % member.row for member in enrolment.departed]:
+        note = _("Left out, as the person deleted their account: %s. To come back, they can use a join link.")
+        messages.info(request, note % some(rows, 10))
     for note in found.notes:
         messages.info(request, note)
     if form.cleaned_data["mail"]:
