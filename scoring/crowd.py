@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import groupby
-from math import isnan
 from operator import itemgetter
 
 import numpy as np
@@ -13,7 +12,7 @@ from scoring.timeline import NO_TIME, Floats, Forecasts, Ints, Window, standing_
 
 MOST_MOMENTS = 200
 
-Report = list[float] | None  # None is a withdrawal.
+Report = bytes | None  # Packed probabilities, which are quick to compare; None is a withdrawal.
 Ruling = tuple[int, int, bool]  # When, who, and whether they are disqualified from then on.
 
 
@@ -80,7 +79,9 @@ def _changes(forecasts: Forecasts, rulings: Iterable[Ruling]) -> Iterator[tuple[
 
     A disqualification acts as a withdrawal. Were it to redraw the past, the difference would be one number.
     """
-    reports = [None if isnan(report[0]) else report for report in forecasts.reports.tolist()]
+    packed = np.ascontiguousarray(forecasts.reports, np.float64).view(f"V{8 * forecasts.reports.shape[1]}")
+    reports = packed[:, 0].astype(object)
+    reports[np.isnan(forecasts.reports[:, 0])] = None
     rows = zip(forecasts.times.tolist(), forecasts.participants.tolist(), reports, strict=True)
     given: dict[int, Report] = {}
     disqualified: dict[int, bool] = {}
@@ -93,6 +94,7 @@ def _changes(forecasts: Forecasts, rulings: Iterable[Ruling]) -> Iterator[tuple[
 
 
 def _as_forecasts(rows: list[tuple[int, int, Report]], outcomes: int) -> Forecasts:
-    times, people = np.array([row[:2] for row in rows], np.int64).reshape(-1, 2).T
-    reports = np.array([row[2] or [np.nan] * outcomes for row in rows]).reshape(-1, outcomes)
-    return Forecasts(people, times, reports)
+    times, people = (np.array([row[column] for row in rows], np.int64) for column in (0, 1))
+    withdrawal = np.full(outcomes, np.nan).tobytes()
+    reports = np.frombuffer(b"".join([row[2] or withdrawal for row in rows]))
+    return Forecasts(people, times, reports.reshape(-1, outcomes))
