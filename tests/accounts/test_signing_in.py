@@ -138,6 +138,25 @@ def test_naming_an_account_after_someones_address_earns_no_more_guesses():
     assert not signs_in("ann@example.org", client=browser)
 
 
+@pytest.mark.parametrize(("username", "email"), [("Twin", "ann@example.org"), ("ann@example.org", "")])
+def test_a_guess_counts_even_if_it_opens_the_guessers_own_account_at_that_address(username, email):
+    User.objects.create_user("Ann", "ann@example.org", "her own password")
+    make.user(username, email=email)
+    assert [signs_in("ann@example.org") for _ in range(11)] == [True] * 10 + [False]
+    assert all(signs_in("Ann", "her own password") for _ in range(11))
+
+
+def test_a_username_has_no_other_spelling_with_guesses_of_its_own():
+    make.user("Émil")
+    assert (signs_in("ÉMIL"), signs_in("Ém\N{LATIN SMALL LETTER DOTLESS I}l")) == (True, False)
+
+
+def test_confirming_ones_own_password_tries_it_on_nobody_elses_account(client_of):
+    make.user("Ann", email="ann@example.org")
+    twin = make.user("ann@example.org")
+    assert client_of(twin).post("/account/email/", {"password": make.PASSWORD}).url == "/account/"
+
+
 @pytest.mark.parametrize("page", ["signup", "login"])
 @pytest.mark.parametrize(
     ("proxies", "addresses", "status"),

@@ -14,6 +14,7 @@ from tournament.actions.access import SESSIONS_LAST
 from tournament.actions.addresses import holder_of
 from tournament.models import User
 from tournament.pages.accounts.address import ask_to_confirm
+from tournament.pages.accounts.backend import candidates
 from tournament.pages.accounts.browsers import known_mark, remember_browser
 from tournament.web import site_url
 
@@ -42,8 +43,15 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def pre_authenticate(self, request: HttpRequest, **credentials: str) -> None:
         """allauth counts wrong passwords by the name given here. Known browsers are counted apart."""
-        mark = known_mark(request, {credentials[key] for key in ("username", "email") if key in credentials})
+        mark = known_mark(request, candidates(credentials))
         super().pre_authenticate(request, **({"username": mark} if mark else credentials))
+
+    def authenticate(self, request: HttpRequest, **credentials: str) -> User | None:
+        user: User | None = super().authenticate(request, **credentials)
+        if user and len(candidates(credentials)) > 1:
+            # A password that opens one of them was still a guess at the others, so it is counted after all.
+            self.pre_authenticate(request, **credentials)
+        return user
 
     def post_login(self, request: HttpRequest, user: User, **details: Any) -> HttpResponse:
         if "sociallogin" in (details["signal_kwargs"] or {}):

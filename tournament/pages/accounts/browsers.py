@@ -1,14 +1,11 @@
 """Knowing a browser that has signed in before, so that others' wrong passwords cannot lock it out."""
 
-from collections.abc import Iterable
 from datetime import timedelta
 
-from allauth.account.utils import filter_users_by_username
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from tournament.actions.addresses import accounts_at
 from tournament.models import User
 
 COOKIE = "known_browser"
@@ -21,11 +18,10 @@ def remember_browser(response: HttpResponse, user: User) -> HttpResponse:
     return response
 
 
-def known_mark(request: HttpRequest, logins: Iterable[str]) -> str | None:
-    """This browser's mark, if it is that of the only account that `logins` could open."""
-    users = {user for login in logins for user in [*filter_users_by_username(login), *accounts_at(login)]}
+def known_mark(request: HttpRequest, users: list[User]) -> str | None:
+    """This browser's mark, if it is that of the only one of `users`."""
     mark = request.COOKIES.get(COOKIE, "")
-    return mark if len(users) == 1 and constant_time_compare(mark, _mark(users.pop())) else None
+    return mark if len(users) == 1 and constant_time_compare(mark, _mark(users[0])) else None
 
 
 def _mark(user: User) -> str:
