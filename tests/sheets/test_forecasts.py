@@ -210,3 +210,10 @@ def test_far_too_many_forecasts_are_refused_before_the_rest_is_read(db):
     content = f'participant,question,probability\n{rows}"never closed'.encode()
     job = Import("quiz", {"forecasts": File("f", content)}, Options(), replace(UPLOAD, forecasts=100))
     assert "limit of 100 forecasts" in job.preview().errors[0].message
+
+
+def test_a_grid_of_separate_questions_is_explained_and_then_read(load):
+    grid = "Name,How likely? [Rain],How likely? [Snow]\nAnn,70%,60%\nBob,10%,0%\n"
+    assert "really separate" in load("--make-questions", "--skip-invalid", "--dry-run", forecasts=grid)
+    load(questions="question\nRain\nSnow\n", forecasts=grid)
+    assert chances("2") == [("Ann", 0.6), ("Bob", 0)]

@@ -120,3 +120,15 @@ def test_details_corrected_since_survive_another_import(load):
 def test_a_last_row_with_an_address_is_a_person_whatever_their_name(load):
     load(questions=QUESTIONS, forecasts="Name,Email,1\nAnn,a@x.org,70\nMean,m@x.org,60\n")
     assert chances() == [("Ann", 0.7), ("Mean", 0.6)]
+
+
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_columns_that_microsoft_forms_numbers_say_who_answered(load, number):
+    rows = "anonymous,,Ann,a@x.org,70\nanonymous,,Ann,a@x.org,60\n"
+    load(questions=QUESTIONS, forecasts=f"Email,Name,Name{number},Email{number},1\n{rows}")
+    assert entries() == [("Ann", "a@x.org")]
+
+
+def test_a_curled_apostrophe_does_not_make_a_second_person(load):
+    load(questions=QUESTIONS, forecasts="Name,1\nO'Hara,70\nO’Hara,60\n")
+    assert chances() == [("O'Hara", 0.7), ("O'Hara", 0.6)]

@@ -86,3 +86,8 @@ def test_ratings_may_be_shared_among_outcomes(load, refusal, scale, row):
     assert "add up" not in refusal(**files)
     load("--scale", scale, **files)
     assert chances("2") == [("Ann", 0.5)]
+
+
+def test_a_column_of_ratings_among_percentages_is_pointed_out(load):
+    said = load("--make-questions", forecasts="Rain?,How sure?\n70,4\n20,2\n55,5\n")
+    assert "whole numbers up to 10, read as percentages: 2." in said

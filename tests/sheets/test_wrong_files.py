@@ -60,11 +60,19 @@ def test_archives_and_spreadsheets_are_not_taken_for_each_other(refusal, tournam
         ("forecasts", "A?,B?,C?\n70,70,70\n", "2 questions"),
         ("forecasts", "Name,A?\nAnn,70\nBob,\nCy,\n", "2 people"),
         ("forecasts", "A?\n70\nNA\nNA\n", "2 people"),
+        ("forecasts", "Name,A?,B?\n" + "Ann,70,70\n" * 6, "20 probabilities"),
     ],
 )
-def test_too_many_questions_or_people_are_refused(db, kind, text, cause):
-    limits = replace(UPLOAD, questions=2, forecasts=2)
+def test_a_file_that_holds_too_much_is_refused(db, kind, text, cause):
+    limits = replace(UPLOAD, questions=2, people=2, cells=20)
     report = Import(
         "quiz", {kind: File("file", text.encode())}, Options(make_questions=True), limits
     ).preview()
     assert f"over the limit of {cause}" in str(report.errors[0])
+
+
+def test_too_many_outcomes_are_refused_before_any_is_matched(refusal):
+    labels = [f"o{number}" for number in range(51)]
+    long = "participant,question,outcome,probability\n" + "".join(f"Ann,q,{each},2\n" for each in labels)
+    assert "51 outcomes" in refusal("--make-questions", forecasts=long)
+    assert "this has 51" in refusal(questions=f"question,outcomes\nWho?,{'|'.join(labels)}\n")

@@ -18,8 +18,8 @@ KINDS = ["email", "id", "name", "row"]  # Of key, surest first.
 
 
 def keys_of(email: str, student_id: str, name: str) -> list[str]:
-    """The ways to know a person again, surest first."""
-    known = {"email": email, "id": student_id, "name": name}
+    """The ways to know a person again, surest first. Phones curl the apostrophe in a name."""
+    known = {"email": email, "id": student_id, "name": name.replace("’", "'")}
     return [f"{kind}:{fold(value)}" for kind, value in known.items() if value]
 
 

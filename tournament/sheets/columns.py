@@ -122,7 +122,7 @@ def assign_fields(
 ) -> dict[str, int]:
     """The place of each field's column. Forms can leave their own Name empty, so a filled one wins."""
     places = {role: place for place, role in chosen.items() if role in fields}
-    free = {place: plain(header) for place, header in enumerate(table.header)}
+    free = dict(enumerate(_plain_headers(table)))
     free = {place: header for place, header in free.items() if place not in chosen and place not in taken}
     for name, field in fields.items():
         usual = [plain(header) for header in field.headers.split(",")]
@@ -136,6 +136,17 @@ def assign_fields(
             places[name] = min(ranks, key=ranks.__getitem__)
             del free[places[name]]
     return places
+
+
+def _plain_headers(table: Table) -> list[str]:
+    """Microsoft Forms keeps Name and Email for its own columns, even empty, and calls the form's Name2."""
+    headers = [plain(header) for header in table.header]
+    unused = {
+        header
+        for header, column in zip(headers, table.columns, strict=True)
+        if header in ("name", "email") and _says_nothing(column)
+    }
+    return [stem if (stem := header.rstrip("12")) in unused else header for header in headers]
 
 
 def check_chosen(table: Table, fields: dict[str, Field], roles: Collection[str], report: Report) -> None:

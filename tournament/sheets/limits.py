@@ -22,7 +22,8 @@ class Limits:
     cells: int
     values: int  # Different ones, which cost far more than a cell that repeats another.
     questions: int
-    forecasts: int  # And as many people.
+    people: int
+    forecasts: int
     remedy: str
 
     def refusal(self, name: str, limit: str) -> UnreadableFile:
@@ -52,6 +53,15 @@ class Limits:
         if count > self.questions:
             raise self.refusal(name, f"{self.questions:,} questions")
 
+    def check_people(self, name: str, count: int) -> None:
+        if count > self.people:
+            raise self.refusal(name, f"{self.people:,} people")
+
+    def check_probabilities(self, name: str, count: int) -> None:
+        """A forecast takes room for each outcome of its question, even those that it leaves empty."""
+        if count > self.cells:
+            raise self.refusal(name, f"{self.cells:,} probabilities")
+
     def check_forecasts(self, name: str, count: int, noun: str = "forecasts") -> None:
         if count > self.forecasts:
             raise self.refusal(name, f"{self.forecasts:,} {noun}")
@@ -63,6 +73,7 @@ UPLOAD = Limits(
     cells=6_000_000,
     values=1_000_000,
     questions=10_000,
+    people=100_000,
     forecasts=250_000,
     remedy="Split it, or use the import_tournament command, which takes larger files.",
 )
@@ -72,6 +83,7 @@ COMMAND_LINE = Limits(
     cells=100_000_000,
     values=20_000_000,
     questions=100_000,
+    people=1_000_000,
     forecasts=5_000_000,
     remedy="Split it.",
 )

@@ -107,7 +107,9 @@ def _read(plan: Plan, archive: ZipFile, name: str, limits: Limits) -> None:
     asked = load("questions")
     limits.check_questions(name, len(asked))
     questions = _add_questions(plan, asked)
-    people, departed = _add_participants(plan, load("participants"))
+    entered = load("participants")
+    limits.check_people(name, len(entered))
+    people, departed = _add_participants(plan, entered)
     forecasts = read_member(archive, "forecasts.csv", name, limits)
     imported = _add_forecasts(plan, forecasts, name, questions, list(people), limits)
     resolved = {row["key"]: _moment(row["resolution"]["resolved_at"]) for row in asked if row["resolution"]}
@@ -216,7 +218,7 @@ def _add_forecasts(
 ) -> dict[str, NDArray[np.bool_]]:
     """Returns which of each question's forecasts had come from a spreadsheet."""
     limits.check_forecasts(name, content.count(b"\n") - 1)
-    limits.check_cells(name, content.count(b" "))  # Probabilities, which share a cell here.
+    limits.check_probabilities(name, content.count(b" "))
     table = read_table(
         content, f"forecasts.csv in {name}", recognises=layout.FORECAST_HEADER.__contains__, limits=limits
     )
@@ -229,10 +231,11 @@ def _add_forecasts(
     order = np.argsort(asked.codes, kind="stable")
     reports = [_report(text) for text in given.values]
     marks = np.array([{"0": False, "1": True}[text] for text in mark.values], dtype=bool)[mark.codes]
-    imported = {}
+    imported, size = {}, 0
     for pk, rows in zip(asked.values, np.split(order, np.cumsum(np.bincount(asked.codes))), strict=False):
         question = questions[int(pk)]
         used, kinds = np.unique(given.codes[rows], return_inverse=True)
+        limits.check_probabilities(name, size := size + len(rows) * len(question.outcomes))
         withdrawal = [np.nan] * len(question.outcomes)
         found = np.array([reports[code] or withdrawal for code in used]).reshape(len(used), len(withdrawal))
         plan.forecasts.append(

@@ -1,6 +1,8 @@
 """From cells to probabilities, putting each distinct forecast to the rule for a valid one just once."""
 
+from array import array
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
@@ -25,7 +27,7 @@ class Checker:
     report: Report
 
     def __post_init__(self) -> None:
-        self.known: dict[tuple[int, ...], list[float] | str] = {}
+        self.known: dict[tuple[int, ...], Sequence[float] | str] = {}
         self.numbers = np.array([abs(float(chance.number) - 0.5) for chance in self.values.chances])
         self.counts = Counter[str]()
 
@@ -39,6 +41,11 @@ class Checker:
         self.report.reject(
             len(refused), (self._problem(grid, int(at), verdicts[kinds[at]]) for at in refused)
         )
+        if not grid.target.binary and 2 * len(refused) > max(2, len(grid.rows)):
+            self.report.notes.append(
+                f"Most forecasts on question {grid.target.key} are refused. If its outcomes are really "
+                "separate Yes-or-No questions, as in a form's grid, list each by its text in a questions file."
+            )
         nothing = [np.nan] * len(grid.columns)
         found = np.array([nothing if isinstance(each, str) else each for each in verdicts])
         found = found.reshape(-1, len(nothing))[kinds[~is_refused]]
@@ -60,7 +67,7 @@ class Checker:
                 f"{counted(gaps, 'forecast')} left an outcome empty, which is read as 0."
             )
 
-    def _verdict(self, binary: bool, *codes: int) -> list[float] | str:
+    def _verdict(self, binary: bool, *codes: int) -> Sequence[float] | str:
         key = (binary, *codes)
         if key not in self.known:
             if len(self.known) > REMEMBERED:
@@ -71,7 +78,7 @@ class Checker:
             self.known[key] = next((each for each in verdicts if not isinstance(each, str)), verdicts[0])
         return self.known[key]
 
-    def _check(self, binary: bool, codes: tuple[int, ...], scale: str) -> list[float] | str:
+    def _check(self, binary: bool, codes: tuple[int, ...], scale: str) -> Sequence[float] | str:
         if WITHDRAWN in codes:
             is_alone = set(codes) <= {WITHDRAWN, BLANK}
             return [np.nan] * len(codes) if is_alone else "This forecast is also marked as withdrawn."
@@ -79,11 +86,11 @@ class Checker:
         try:
             if binary and BLANK in codes:
                 given = both_sides(given[1]) if codes[0] == BLANK else both_sides(given[0])[::-1]
-            return check_forecast(given)
+            return array("d", check_forecast(given))  # A quarter of the size of a list.
         except ValidationError as error:
             return " ".join(error.messages)
 
-    def _problem(self, grid: Grid, forecast: int, verdict: list[float] | str) -> Problem:
+    def _problem(self, grid: Grid, forecast: int, verdict: Sequence[float] | str) -> Problem:
         row, column = grid.place(forecast, self.numbers[grid.codes[forecast]])
         message = f"{verdict} Correct the forecast on question {grid.target.key}, or leave it empty."
         return locate(self.table, message, row, column)

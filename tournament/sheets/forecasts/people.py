@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from dataclasses import dataclass, fields, replace
+from unicodedata import normalize
 
 import numpy as np
 
@@ -48,13 +49,16 @@ def read_people(table: Table, layout: Layout, first_row: int, limits: Limits) ->
     used = {name: layout.fields[name] for name in (*IDENTIFYING, "group") if name in layout.fields}
     used |= {name: _named(column) for name, column in used.items() if name == "email" or not layout.is_long}
     firsts, spellings = distinct_rows((column.codes for column in used.values()), len(table))
-    limits.check_forecasts(table.name, len(firsts), "people")
+    limits.check_people(table.name, len(firsts))
+    # Names are compared in a form that can be many times as long.
+    compared = (normalize("NFKC", column[row]) for column in used.values() for row in firsts)
+    limits.check_text(table.name, sum(map(len, compared)))
     seen = [
         _person({name: column[row] for name, column in used.items()}, first_row + int(row)) for row in firsts
     ]
     # Rows that name nobody are each a person of their own.
     nameless = np.flatnonzero(np.array([person.is_nameless for person in seen], bool)[spellings])
-    limits.check_forecasts(table.name, len(nameless), "people")
+    limits.check_people(table.name, len(nameless))
     groups = [seen[spelling].group for spelling in spellings[nameless]]
     spellings[nameless] = len(seen) + np.arange(len(nameless))
     seen += [

@@ -6,12 +6,13 @@ from itertools import chain, count
 
 import numpy as np
 
+from scoring.models import MAX_OUTCOMES
 from tournament.sheets.columns import (
     holds_chances,
     plain,
 )
 from tournament.sheets.forecasts.layout import Layout
-from tournament.sheets.limits import Limits
+from tournament.sheets.limits import Limits, UnreadableFile
 from tournament.sheets.questions.finder import LONGEST_TEXT, Finder, split_number, split_outcome
 from tournament.sheets.questions.rows import QuestionRow
 from tournament.sheets.report import shorten
@@ -29,6 +30,12 @@ def propose_questions(table: Table, layout: Layout, finder: Finder, limits: Limi
     found = _from_rows(layout) if layout.is_long else _from_headers(layout)
     found = {title: labels for title, labels in found.items() if title and not finder.exactly(title)}
     limits.check_questions(table.name, len(found))
+    for title, labels in found.items():
+        if len(labels) > MAX_OUTCOMES:
+            raise UnreadableFile(
+                f"{table.name} gives “{shorten(title)}” {len(labels):,} outcomes, and a question can have "
+                f"{MAX_OUTCOMES}. Correct them, or ignore the column that they come from."
+            )
     taken = {squash(target.key) for target in finder.targets}
     questions = []
     for place, (title, labels) in enumerate(found.items(), 1):

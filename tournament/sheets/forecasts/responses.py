@@ -1,5 +1,6 @@
 """A table of forecasts, long or wide, as arrays for each question."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import tzinfo
 from functools import partial
@@ -10,7 +11,7 @@ from numpy.typing import NDArray
 from scoring.timeline import Forecasts
 from tournament.sheets.forecasts import long, wide
 from tournament.sheets.forecasts.checking import Checker
-from tournament.sheets.forecasts.grid import Values
+from tournament.sheets.forecasts.grid import Grid, Values
 from tournament.sheets.forecasts.layout import Layout
 from tournament.sheets.forecasts.people import IDENTIFYING, Person, read_people
 from tournament.sheets.forecasts.scale import decide_scale
@@ -52,10 +53,14 @@ def read_forecasts(
         questions = long.find_questions(table, layout.fields, finder, people, who, report)
         times = when(long.rows_of_each(finder, questions))
         questions[times == UNREADABLE] = -1
-        grids = list(long.read_grids(table, layout.fields, finder, questions, who, times, values, report))
+        grids = _within(
+            limits,
+            table,
+            long.read_grids(table, layout.fields, finder, questions, who, times, values, report),
+        )
     else:
         wide.check_columns(table, finder, layout.slots, layout.unused, report)
-        grids = list(wide.read_grids(table, layout.slots, values, report))
+        grids = _within(limits, table, wide.read_grids(table, layout.slots, values, report))
         times = when([(grid.target, grid.rows) for grid in grids])
     grids = [grid.only(times[grid.rows] != UNREADABLE) for grid in grids]
     scale = decide_scale(table, grids, values, who, options.scale, report)
@@ -75,8 +80,16 @@ def read_forecasts(
     return Responses(people, batches, table.numbers[np.unique(who, return_index=True)[1]].tolist())
 
 
+def _within(limits: Limits, table: Table, grids: Iterable[Grid]) -> list[Grid]:
+    kept, size = [], 0
+    for grid in grids:
+        limits.check_probabilities(table.name, size := size + grid.codes.size)
+        kept.append(grid)
+    return kept
+
+
 def _note_people(people: list[Person], layout: Layout, report: Report) -> None:
-    if not any(name in layout.fields for name in IDENTIFYING):
+    if not layout.is_long and all(person.is_nameless for person in people):
         report.notes.append(
             "No column gives a name or an address, so each row is a participant of its own. "
             "If one does, map it to the participant's public name."

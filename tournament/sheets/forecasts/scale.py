@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tournament.sheets.forecasts.grid import Grid, Values
-from tournament.sheets.report import Doubt, Report, cite
+from tournament.sheets.report import Doubt, Report, cite, some
 from tournament.sheets.table import Indices, Table
 
 Marks = list[NDArray[np.bool_]]  # For each grid, a mark on some of its forecasts.
@@ -54,17 +54,14 @@ def decide_scale(
             report.notes.append(f"These are read as less than 1%: {name(small)}.")
     elif not _count(large) and not _count(small) and _count(ones) and signed.any():
         doubt = f"has percentages beside a plain 1, which could mean 1% or certain ({name(ones)})"
-    if _count(large) and not doubt and _like_ratings(grids, plain, signed):
-        message = (
-            f"has small numbers that could be percentages, or ratings from 0 to 10 or 1 to 5 ({name(large)})"
-        )
-        report.doubts.append(Doubt("scale", f"{table.name} {message}. Say which scale."))
-        return None
     if doubt:
-        report.doubts.append(
-            Doubt("scale", f"{table.name} {doubt}. Correct those cells, or say which scale.")
-        )
+        doubt += ". Correct those cells, or say which scale."
+    elif _count(large) and _like_ratings(grids, plain, signed):
+        doubt = f"could have small percentages, or ratings from 0 to 10 or 1 to 5 ({name(large)}). Say which."
+    if doubt:
+        report.doubts.append(Doubt("scale", f"{table.name} {doubt}"))
         return None
+    _note_rated(grids, plain, report)
     scale = "percent" if _count(large) else "fraction"
     report.facts["Scale"] = MEANINGS[scale] if plain.any() or not signed.any() else "percentages, as marked"
     return scale
@@ -82,6 +79,16 @@ def _like_ratings(grids: list[Grid], plain: NDArray[np.float64], signed: NDArray
         return True
     # A slider gives decimals, and someone may have typed 70 for 7.
     return bool((totals <= 10).mean() >= 0.9 and ((totals > 5) & (totals < 10)).mean() >= 0.2)
+
+
+def _note_rated(grids: list[Grid], plain: NDArray[np.float64], report: Report) -> None:
+    """Among percentages, a form may also ask how confident people are, from 1 to 5."""
+    totals = ((grid.target.key, plain[grid.codes].sum(axis=1)) for grid in grids if len(grid.rows) >= HABIT)
+    if rated := [key for key, each in totals if 1 < each.max() <= 10 and not (each % 1).any()]:
+        report.notes.append(
+            f"These questions have only whole numbers up to 10, read as percentages: {some(rated)}. "
+            "If they are ratings, ignore their columns or import them apart."
+        )
 
 
 def _count(marks: Marks) -> int:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from datetime import tzinfo
 from typing import Any
 
+from scoring.models import MAX_OUTCOMES
 from scoring.timeline import NO_TIME
 from tournament.clock import from_micros
 from tournament.sheets import times
@@ -136,6 +137,8 @@ def _labels(text: str) -> list[str]:
         raise ValueError(
             "Join the outcomes with |, as in Red|Green|Blue, or leave this empty for Yes and No."
         )
+    if len(labels) > MAX_OUTCOMES:
+        raise ValueError(f"A question can have {MAX_OUTCOMES} outcomes, and this has {len(labels):,}.")
     return labels
 
 
