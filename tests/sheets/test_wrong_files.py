@@ -17,7 +17,7 @@ from tournament.sheets.writing import write_table
     [
         WIDE,
         "Name,rain\nAnn,70\n",
-        "ID,Start time,Email,Name,Will it rain?\n1,2020-01-01,anonymous,,70\n",
+        "ID,Start time,Email,Name,Name2,Will it rain?\n1,2020-01-01,anonymous,,Ann,70\n",
         "participant,question,outcome,probability\nAnn,1,,0.7\n",
     ],
 )

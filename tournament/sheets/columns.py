@@ -122,7 +122,7 @@ def assign_fields(
 ) -> dict[str, int]:
     """The place of each field's column. Forms can leave their own Name empty, so a filled one wins."""
     places = {role: place for place, role in chosen.items() if role in fields}
-    free = dict(enumerate(_plain_headers(table)))
+    free = dict(enumerate(plain_headers(table)))
     free = {place: header for place, header in free.items() if place not in chosen and place not in taken}
     for name, field in fields.items():
         usual = [plain(header) for header in field.headers.split(",")]
@@ -138,7 +138,7 @@ def assign_fields(
     return places
 
 
-def _plain_headers(table: Table) -> list[str]:
+def plain_headers(table: Table) -> list[str]:
     """Microsoft Forms keeps Name and Email for its own columns, even empty, and calls the form's Name2."""
     headers = [plain(header) for header in table.header]
     unused = {

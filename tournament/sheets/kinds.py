@@ -1,6 +1,13 @@
 """Telling responses from a list of questions, to say so when one is given as the other."""
 
-from tournament.sheets.columns import LONG_FIELDS, QUESTION_FIELDS, assign_fields, holds_chances, plain
+from tournament.sheets.columns import (
+    LONG_FIELDS,
+    QUESTION_FIELDS,
+    assign_fields,
+    holds_chances,
+    plain,
+    plain_headers,
+)
 from tournament.sheets.forecasts.people import IDENTIFYING
 from tournament.sheets.questions.finder import Finder, split_number, split_outcome
 from tournament.sheets.table import Table
@@ -35,8 +42,8 @@ def holds_questions(table: Table, finder: Finder) -> bool:
 
 def _question_fields(table: Table) -> dict[str, int]:
     """Without a “Name” column, which files of both kinds have."""
-    places = assign_fields(table, QUESTION_FIELDS, {})
-    return {field: place for field, place in places.items() if plain(table.columns[place].header) != "name"}
+    places, headers = assign_fields(table, QUESTION_FIELDS, {}), plain_headers(table)
+    return {field: place for field, place in places.items() if headers[place] != "name"}
 
 
 def _asks(header: str, finder: Finder) -> bool:
