@@ -44,7 +44,8 @@ class Checker:
         if not grid.target.binary and 2 * len(refused) > max(2, len(grid.rows)):
             self.report.notes.append(
                 f"Most forecasts on question {grid.target.key} are refused. If its outcomes are "
-                "really separate Yes-or-No questions, as in a form's grid, list each by its text in a questions file."
+                "really separate Yes-or-No questions, as in a form's grid, list each by its text in a "
+                "questions file."
             )
         nothing = [np.nan] * len(grid.columns)
         found = np.array([nothing if isinstance(each, str) else each for each in verdicts])
