@@ -50,14 +50,20 @@ def test_it_stops_when_each_of_its_processes_is_told_to_twice(new_service):
 
 
 def test_it_stops_with_its_terminal_unless_under_nohup(new_service):
-    site = new_service().start()
-    site.signal_all(signal.SIGHUP)
+    site = new_service()
+
+    def hang_up(*wrapper):
+        site.launch(*wrapper, *MANAGE, "serve", "--port", site.port, "--workers", 1, env=site.env)
+        assert Browser(site.url).get("/healthz").status_code == 200
+        workers = site.workers()
+        site.signal_all(signal.SIGHUP)
+        return workers
+
+    hang_up("env", "--default-signal=HUP")  # The tests may be under nohup themselves.
     assert site.process.wait(30) == 0
     assert "ERROR" not in site.log()
 
-    site.launch(tool("nohup"), *MANAGE, "serve", "--port", site.port, "--workers", 1, env=site.env)
-    workers = site.workers()
-    site.signal_all(signal.SIGHUP)
+    workers = hang_up("nohup")
     with pytest.raises(subprocess.TimeoutExpired):
         site.process.wait(2)
     assert site.workers() == workers and Browser(site.url).get("/healthz").status_code == 200
