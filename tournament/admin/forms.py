@@ -5,10 +5,13 @@ from itertools import count
 from typing import Any
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.utils.html import format_html, format_html_join
 from django.utils.text import slugify
+
+from tournament.web import posted, succeeds
 
 
 class BoundField(forms.BoundField):
@@ -65,6 +68,17 @@ def form_page(
 ) -> HttpResponse:
     """The template needs `title` and `button`; it also takes `lede`, `warning`, `danger` and `back`."""
     return render(request, template, {"form": form, **context})
+
+
+def confirm_page(
+    request: HttpRequest, action: Callable[[], object], done: object, then: str, **context: Any
+) -> HttpResponse:
+    """Ask before an `action` that cannot be undone. After it, say `done` on the page `then`."""
+    form = Form(posted(request))
+    if succeeds(form, action):
+        messages.success(request, str(done))
+        return redirect(then)
+    return form_page(request, form, danger=True, **context)
 
 
 def explained(label: object, explanation: object) -> str:

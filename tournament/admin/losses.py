@@ -20,7 +20,7 @@ from scoring.models import Loss
 from tournament.actions.losses import delete_loss, is_frozen, save_loss
 from tournament.admin.access import chosen_tournament
 from tournament.admin.base import CandorAdmin, badge, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page
+from tournament.admin.forms import EditForm, confirm_page, field_of, form_page
 from tournament.charts.expected_loss import verdict_context
 from tournament.queries.checking import TYPED_SLOTS, findings_in_turn, wait_to_check
 from tournament.visibility import offered_losses
@@ -69,17 +69,14 @@ def change(request: HttpRequest, loss: Loss) -> HttpResponse:
 
 
 def delete(request: HttpRequest, loss: Loss) -> HttpResponse:
-    form = Form(posted(request))
-    if succeeds(form, lambda: delete_loss(loss)):
-        messages.success(request, _("%s is deleted.") % loss.name)
-        return redirect("admin:scoring_loss_changelist")
-    return form_page(
+    return confirm_page(
         request,
-        form,
+        lambda: delete_loss(loss),
+        done=_("%s is deleted.") % loss.name,
+        then="admin:scoring_loss_changelist",
         title=_("Delete the loss %s?") % loss.name,
         lede=loss.formula,
         button=_("Delete"),
-        danger=True,
         back=page_url(loss, "change"),
     )
 

@@ -12,7 +12,7 @@ from django.utils.translation import gettext_lazy as _
 from tournament.actions import rules
 from tournament.actions.participants import is_removable, remove_participant, save_participant
 from tournament.admin.base import list_url, page_url
-from tournament.admin.forms import EditForm, Form, field_of, form_page
+from tournament.admin.forms import EditForm, Form, confirm_page, field_of, form_page
 from tournament.models import Participant, User
 from tournament.queries.leaderboard import leaderboard
 from tournament.web import posted, signed_in, succeeds
@@ -55,18 +55,16 @@ def change(request: HttpRequest, entry: Participant) -> HttpResponse:
 
 
 def remove(request: HttpRequest, entry: Participant) -> HttpResponse:
-    form, name = Form(posted(request)), entry.real_name or entry.name
-    if succeeds(form, lambda: remove_participant(entry)):
-        messages.success(request, _("%s is removed.") % name)
-        return redirect(list_url("participant", tournament=entry.tournament.slug))
-    return form_page(
+    name = entry.real_name or entry.name
+    return confirm_page(
         request,
-        form,
+        lambda: remove_participant(entry),
+        done=_("%s is removed.") % name,
+        then=list_url("participant", tournament=entry.tournament.slug),
         tournament=entry.tournament,
         title=_("Remove %s?") % name,
         warning=_("Their details and personal link go. Take them out of your roster file too."),
         button=_("Remove"),
-        danger=True,
         back=page_url(entry, "change"),
     )
 

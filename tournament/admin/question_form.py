@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from tournament.actions.questions import delete_question, is_in_play, save_question
 from tournament.admin.access import tournaments_in_view
 from tournament.admin.base import link, list_url, page_url
-from tournament.admin.forms import EditForm, Form, explained, field_of, form_page, free_slug
+from tournament.admin.forms import EditForm, confirm_page, explained, field_of, form_page, free_slug
 from tournament.admin.times import LocalTimeField, use_zone
 from tournament.models import Question, State, Timing
 from tournament.models.questions import BINARY
@@ -159,18 +159,15 @@ def change(request: HttpRequest, question: Question) -> HttpResponse:
 
 
 def delete(request: HttpRequest, question: Question) -> HttpResponse:
-    form = Form(posted(request))
-    if succeeds(form, lambda: delete_question(question)):
-        messages.success(request, _("The question is deleted."))
-        return redirect(list_url("question", tournament=question.tournament.slug))
-    return form_page(
+    return confirm_page(
         request,
-        form,
+        lambda: delete_question(question),
+        done=_("The question is deleted."),
+        then=list_url("question", tournament=question.tournament.slug),
         tournament=question.tournament,
         title=_("Delete this question?"),
         lede=question.text,
         button=_("Delete"),
-        danger=True,
         back=page_url(question, "change"),
     )
 

@@ -14,7 +14,7 @@ from tournament.actions.accounts import delete_account, password_reset_path
 from tournament.actions.owners import save_rights
 from tournament.admin.base import CandorAdmin, badge, list_url, page_url
 from tournament.admin.filters import Choice
-from tournament.admin.forms import EditForm, Form, field_of, form_page
+from tournament.admin.forms import EditForm, Form, confirm_page, field_of, form_page
 from tournament.models import User
 from tournament.visibility import may_manage_accounts
 from tournament.web import posted, signed_in, site_url, succeeds
@@ -68,38 +68,32 @@ def reset(request: HttpRequest, user: User) -> HttpResponse:
 
 
 def sign_out(request: HttpRequest, user: User) -> HttpResponse:
-    form = Form(posted(request))
-    if succeeds(form, lambda: sign_out_everywhere(user)):
-        messages.success(request, _("%s is signed out everywhere, and has no API tokens.") % user.username)
-        return redirect(list_url("user"))
-    return form_page(
+    return confirm_page(
         request,
-        form,
+        lambda: sign_out_everywhere(user),
+        done=_("%s is signed out everywhere, and has no API tokens.") % user.username,
+        then=list_url("user"),
         title=_("Sign %s out everywhere?") % user.username,
         warning=_(
             "Their sessions, API tokens and secret calendar addresses end for good. They can still sign in"
             " again, unless you suspend the account."
         ),
         button=_("Sign out and revoke tokens"),
-        danger=True,
         back=page_url(user, "change"),
     )
 
 
 def delete(request: HttpRequest, user: User) -> HttpResponse:
-    form = Form(posted(request))
-    if succeeds(form, lambda: delete_account(user)):
-        messages.success(request, _("The account is deleted."))
-        return redirect(list_url("user"))
-    return form_page(
+    return confirm_page(
         request,
-        form,
+        lambda: delete_account(user),
+        done=_("The account is deleted."),
+        then=list_url("user"),
         title=_("Delete the account %s?") % user.username,
         warning=_(
             "Their name, address and notes go for good. Their forecasts stay, so nobody's score changes."
         ),
         button=_("Delete for good"),
-        danger=True,
         back=page_url(user, "change"),
     )
 
