@@ -12,3 +12,8 @@ def to_micros(moment: datetime) -> int:
 
 def from_micros(micros: int) -> datetime:
     return EPOCH + micros * MICROSECOND
+
+
+def clocks_change_around(local: datetime) -> bool:
+    """Whether its zone shows this time twice, or skips it."""
+    return local.utcoffset() != local.replace(fold=1).utcoffset()

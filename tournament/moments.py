@@ -6,6 +6,8 @@ from zoneinfo import ZoneInfo
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from tournament.clock import clocks_change_around
+
 # Clear of the ends of the calendar, where changing zone overflows.
 FIRST_YEAR, LAST_YEAR = 1000, 9000
 
@@ -23,7 +25,7 @@ def parse_moment(text: str, zone: ZoneInfo) -> datetime:
         )
     if moment.tzinfo is None:
         moment = moment.replace(tzinfo=zone)
-        if moment.utcoffset() != moment.replace(fold=1).utcoffset():
+        if clocks_change_around(moment):
             message = _("The clocks in %(zone)s change around %(time)s. Add an offset, such as +01:00.")
             raise ValidationError(message % {"zone": zone, "time": text.strip()})
     return moment.astimezone(UTC)

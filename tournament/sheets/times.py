@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from scoring.timeline import NO_TIME
-from tournament.clock import EPOCH, from_micros, to_micros
+from tournament.clock import EPOCH, clocks_change_around, from_micros, to_micros
 from tournament.sheets.report import Doubt, Report, cite
 from tournament.sheets.table import Column, Table
 from tournament.sheets.table.cells import is_blank
@@ -167,11 +167,11 @@ def in_repeated_hour(column: Column, times: Times, zone: tzinfo) -> NDArray[np.b
     """The rows that name no zone, at a time that the clocks show twice as they go back."""
     is_read = (times != NO_TIME) & (times != UNREADABLE)
     quarters = times // (HOUR // 4)
-    twice = []
-    for quarter in np.unique(quarters[is_read]).tolist():
-        local = from_micros(quarter * (HOUR // 4)).astimezone(zone)
-        if local.utcoffset() != local.replace(fold=1).utcoffset():
-            twice.append(quarter)
+    twice = [
+        quarter
+        for quarter in np.unique(quarters[is_read]).tolist()
+        if clocks_change_around(from_micros(quarter * (HOUR // 4)).astimezone(zone))
+    ]
     found = np.isin(quarters, twice)
     for row in np.flatnonzero(found):
         moment = read_time(column[row], "dmy", zone) or read_time(column[row], "mdy", zone)
