@@ -136,3 +136,12 @@ def test_the_disk_fills_and_is_then_cleared(small_disk, new_service, seeded, kin
         people.wait_for(50)
     assert people.statuses() <= {200, 422, 503}
     assert_promise_kept(site, people)
+
+
+def test_on_a_full_disk_it_refuses_to_start_until_there_is_room(small_disk, new_service, seeded):
+    site = new_service(CANDOR_DATA_DIR=str(small_disk / "data"))
+    site.run("restore", seeded[0])
+    fill(small_disk)
+    assert "The database cannot be used" in site.refusal("serve", "--port", site.port)
+    (small_disk / "filler").unlink()
+    assert People(site.start().url, seeded[1]).forecast(0, 0) == 200

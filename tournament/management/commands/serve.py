@@ -1,13 +1,12 @@
 import errno
 import os
 from argparse import ArgumentParser
-from contextlib import suppress
 from ipaddress import ip_address
 from typing import Any
 
 from django.conf import settings
 from django.core.management import CommandError, call_command
-from django.db import OperationalError, connection
+from django.db import connection
 
 from tournament.actions.owners import owner_claim_path
 from tournament.management.base import CandorCommand
@@ -40,8 +39,7 @@ class Command(CandorCommand):
         self.check()
         brand_new = schema.is_new()
         self._upgrade(brand_new)
-        with suppress(OperationalError):  # On a full disk, pages can still be served.
-            call_command("clearsessions")
+        call_command("clearsessions")
         if options["demo"]:
             _load_demo_once(brand_new)
         greeting = "\n".join(_greeting(address, port))
